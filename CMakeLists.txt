@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.28)
+project(assay VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_link_options(-Wl,--as-needed -Wl,--gc-sections)
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+enable_testing()
+
+# A layer may include only the layers that it names, and theirs.
+assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads)
+assay_layer(text USES assay_base PRIVATE bridge ICU::uc ICU::i18n)
+assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc)
+assay_layer(model/hub USES assay_io TESTS_USE httplib)
+assay_layer(check/claims USES assay_text PRIVATE ICU::uc ICU::i18n TESTS_USE json)

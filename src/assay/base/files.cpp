@@ -1,0 +1,102 @@
+#include "assay/base/files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <random>
+#include <utility>
+
+#include "assay/base/error.h"
+
+namespace assay {
+namespace {
+
+using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void fail_to_read(const std::filesystem::path& path) {
+  throw Error("{}: cannot read it ({}); check the path and its permissions", path.string(),
+              std::strerror(errno));
+}
+
+Stream open_to_read(const std::filesystem::path& path) {
+  Stream stream(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!stream) fail_to_read(path);
+  return stream;
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path) {
+  const Stream stream = open_to_read(path);
+  std::string bytes;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream.get())) {
+    bytes.append(block.data(), count);
+  }
+  if (std::ferror(stream.get()) != 0) fail_to_read(path);
+  return bytes;
+}
+
+AtomicFile::AtomicFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      partial_(fmt::format("{}.{:08x}.partial", path_.string(), std::random_device()())) {
+  std::error_code reported_by_fopen;
+  std::filesystem::create_directories(path_.parent_path(), reported_by_fopen);
+  stream_ = std::fopen(partial_.c_str(), "wbxe");
+  if (stream_ == nullptr) fail();
+}
+
+AtomicFile::~AtomicFile() {
+  std::fclose(stream_);
+  std::remove(partial_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
+}
+
+void AtomicFile::commit() {
+  if (std::fflush(stream_) != 0 || fsync(fileno(stream_)) != 0 ||
+      std::rename(partial_.c_str(), path_.c_str()) != 0) {
+    fail();
+  }
+}
+
+void AtomicFile::fail() const {
+  throw Error("{}: cannot write it ({}); check the folder's permissions and free space",
+              path_.string(), std::strerror(errno));
+}
+
+void write_atomically(const std::filesystem::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  const Stream stream = open_to_read(path);
+  const off_t size = lseek(fileno(stream.get()), 0, SEEK_END);
+  if (size < 0) fail_to_read(path);
+  if (size == 0) return;
+  void* address = mmap(nullptr, size, PROT_READ, MAP_SHARED, fileno(stream.get()), 0);
+  if (address == MAP_FAILED) fail_to_read(path);
+  data_ = static_cast<char*>(address);
+  size_ = size;
+}
+
+MappedFile::~MappedFile() {
+  if (data_) munmap(data_, size_);
+}
+
+void MappedFile::release(std::string_view part) const {
+  const std::ptrdiff_t offset = part.data() - data_;
+  const std::ptrdiff_t into_page = offset % sysconf(_SC_PAGESIZE);
+  madvise(data_ + offset - into_page, part.size() + into_page, MADV_DONTNEED);
+}
+
+}  // namespace assay

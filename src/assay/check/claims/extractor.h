@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/text/span.h"
+
+namespace assay {
+
+struct Response {
+  std::string_view text;
+  std::string_view prompt;   // the question that it answers, or empty
+  std::string_view history;  // earlier turns of a chat: they only resolve references
+};
+
+struct Claim {
+  std::string text;          // stands alone
+  Span span;                 // where the response states it
+  std::size_t sentence = 0;  // index into Extraction::sentences
+};
+
+struct Extraction {
+  std::vector<Span> sentences;
+  std::vector<Claim> claims;
+  bool abstained = false;  // a refusal, with no claims
+};
+
+class Extractor {
+ public:
+  virtual ~Extractor() = default;
+  // One extraction per response, in input order.
+  virtual std::vector<Extraction> extract(std::span<const Response> responses) const = 0;
+};
+
+}  // namespace assay
