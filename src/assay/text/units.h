@@ -20,6 +20,8 @@ struct Unit {
   std::size_t paragraph = 0;           // shared by the units of one paragraph or list item
   std::optional<std::size_t> heading;  // the unit that heads this one's section
   std::optional<std::size_t> lead_in;  // the unit that introduces this one's list or table
+  bool starts_item = false;            // the first sentence of a list item
+  std::size_t words_begin = 0;         // in `span`, after a list item's number or bullet
 };
 
 // Reads Markdown or plain text. Units are in order and do not overlap.
