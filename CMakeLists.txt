@@ -16,7 +16,18 @@ enable_testing()
 
 # A layer may include only the layers that it names, and theirs.
 assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads)
+assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
+  TESTS_USE torch highway)
+# Highway includes a kernel's file again for each instruction set.
+target_include_directories(assay_tensor_kernels PRIVATE src/assay/tensor/kernels)
+assay_layer(tensor/nn USES assay_tensor_kernels json PRIVATE torch TESTS_USE torch)
 assay_layer(text USES assay_base PRIVATE bridge ICU::uc ICU::i18n)
 assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc)
 assay_layer(model/hub USES assay_io TESTS_USE httplib)
+assay_layer(model USES assay_model_hub assay_tensor_nn PRIVATE bridge)
+assay_layer(evidence USES assay_io)
 assay_layer(check/claims USES assay_text PRIVATE ICU::uc ICU::i18n TESTS_USE json)
+
+add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
+target_link_libraries(assay-probe PRIVATE assay_model onednn)
+set_target_properties(assay-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)

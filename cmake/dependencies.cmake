@@ -30,3 +30,34 @@ add_library(bridge INTERFACE)
 add_dependencies(bridge bridge_build)
 target_include_directories(bridge INTERFACE bridge/include)
 target_link_libraries(bridge INTERFACE ${bridge_archive} Threads::Threads ${CMAKE_DL_LIBS})
+
+# LibTorch is found by hand: its own CMake package wants MKL's and Protobuf's development files.
+find_path(TORCH_INCLUDE ATen/ATen.h REQUIRED)
+find_library(TORCH_CPU_LIBRARY torch_cpu REQUIRED)
+find_library(C10_LIBRARY c10 REQUIRED)
+find_library(TORCH_CUDA_LIBRARY torch_cuda)
+add_library(torch INTERFACE IMPORTED)
+target_include_directories(torch INTERFACE ${TORCH_INCLUDE})
+target_link_libraries(torch INTERFACE ${TORCH_CPU_LIBRARY} ${C10_LIBRARY})
+if(TORCH_CUDA_LIBRARY)
+  # It registers its kernels when it is loaded, and no symbol of it is called.
+  target_link_libraries(torch INTERFACE
+    -Wl,--push-state,--no-as-needed ${TORCH_CUDA_LIBRARY} -Wl,--pop-state)
+endif()
+
+# LLVM's OpenMP runtime, which LibTorch and oneDNN use too. -fopenmp at link time would add GCC's.
+find_library(OMP_LIBRARY omp REQUIRED)
+add_library(openmp INTERFACE IMPORTED)
+target_compile_options(openmp INTERFACE -fopenmp)
+target_link_libraries(openmp INTERFACE ${OMP_LIBRARY})
+
+find_library(DNNL_LIBRARY dnnl REQUIRED)
+add_library(onednn INTERFACE IMPORTED)
+target_link_libraries(onednn INTERFACE ${DNNL_LIBRARY})
+
+find_package(hwy REQUIRED)
+add_library(highway INTERFACE IMPORTED)
+target_link_libraries(highway INTERFACE hwy::hwy)
+# The kernels are built for AVX-512, AVX2 and the baseline. The levels between add only build time.
+target_compile_definitions(highway INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")

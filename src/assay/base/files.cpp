@@ -78,12 +78,12 @@ void write_atomically(const std::filesystem::path& path, std::string_view bytes)
   file.commit();
 }
 
-MappedFile::MappedFile(const std::filesystem::path& path) {
-  const Stream stream = open_to_read(path);
-  const off_t size = lseek(fileno(stream.get()), 0, SEEK_END);
+MappedFile::MappedFile(const std::filesystem::path& path)
+    : path_(path), stream_(open_to_read(path)) {
+  const off_t size = lseek(fileno(stream_.get()), 0, SEEK_END);
   if (size < 0) fail_to_read(path);
   if (size == 0) return;
-  void* address = mmap(nullptr, size, PROT_READ, MAP_SHARED, fileno(stream.get()), 0);
+  void* address = mmap(nullptr, size, PROT_READ, MAP_SHARED, fileno(stream_.get()), 0);
   if (address == MAP_FAILED) fail_to_read(path);
   data_ = static_cast<char*>(address);
   size_ = size;
@@ -93,10 +93,13 @@ MappedFile::~MappedFile() {
   if (data_) munmap(data_, size_);
 }
 
-void MappedFile::release(std::string_view part) const {
-  const std::ptrdiff_t offset = part.data() - data_;
-  const std::ptrdiff_t into_page = offset % sysconf(_SC_PAGESIZE);
-  madvise(data_ + offset - into_page, part.size() + into_page, MADV_DONTNEED);
+void MappedFile::copy(std::string_view part, void* destination) const {
+  for (std::size_t done = 0; done < part.size();) {
+    const ssize_t count = pread(fileno(stream_.get()), static_cast<char*>(destination) + done,
+                                part.size() - done, &part[done] - data_);
+    if (count <= 0) fail_to_read(path_);
+    done += count;
+  }
 }
 
 }  // namespace assay

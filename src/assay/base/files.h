@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -41,10 +42,12 @@ class MappedFile {
   MappedFile& operator=(const MappedFile&) = delete;
 
   std::string_view bytes() const { return {data_, size_}; }
-  // Drops the pages of `part` from this process's memory. They stay readable.
-  void release(std::string_view part) const;
+  // Copies a part of bytes() without making its pages count as this process's memory.
+  void copy(std::string_view part, void* destination) const;
 
  private:
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
   char* data_ = nullptr;
   std::size_t size_ = 0;
 };

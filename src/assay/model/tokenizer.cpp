@@ -1,0 +1,83 @@
+#include "assay/model/tokenizer.h"
+
+#include <assay_bridge.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "assay/base/error.h"
+#include "assay/base/files.h"
+
+namespace assay {
+namespace {
+
+// What the bridge's callbacks fill in.
+struct Reply {
+  std::vector<BridgeToken> tokens;
+  std::map<std::int64_t, std::string> specials;
+  std::string error;
+};
+
+Reply& reply_at(void* context) { return *static_cast<Reply*>(context); }
+
+void on_error(void* context, BridgeText text) { reply_at(context).error.assign(text.data, text.size); }
+
+void on_token(void* context, BridgeToken token) { reply_at(context).tokens.push_back(token); }
+
+void on_special(void* context, std::uint32_t id, BridgeText text) {
+  reply_at(context).specials[id].assign(text.data, text.size);
+}
+
+BridgeText bridged(std::string_view text) { return {text.data(), text.size()}; }
+
+}  // namespace
+
+Tokenizer::Tokenizer(std::filesystem::path path)
+    : path_(std::move(path)), tokenizer_(nullptr, bridge_tokenizer_free) {
+  Reply reply;
+  tokenizer_.reset(bridge_tokenizer_new(bridged(read_file(path_)), &reply, on_error));
+  if (!tokenizer_) {
+    throw Error("{} is not a tokenizer ({}); delete it and download the model again",
+                path_.string(), reply.error);
+  }
+  // A Unigram vocabulary holds the special tokens as ordinary pieces, so text can still reach them.
+  bridge_tokenizer_specials(tokenizer_.get(), &reply, on_special);
+  const std::vector<std::int64_t> unknown = encode("\U00010348", std::nullopt).ids;
+  for (const auto& [id, text] : reply.specials) {
+    const bool ascii = !text.empty() && static_cast<unsigned char>(text.front()) < 0x80;
+    if (!ascii || std::ranges::count(unknown, id) > 0) continue;
+    auto spelling = encode(text.substr(0, 1) + " " + text.substr(1), std::nullopt).ids;
+    spellings_.emplace(id, std::move(spelling));
+  }
+}
+
+Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view> second) const {
+  Reply reply;
+  const BridgeText second_text = bridged(second.value_or(""));
+  if (!bridge_tokenizer_encode(tokenizer_.get(), bridged(first), second ? &second_text : nullptr,
+                               /*with_template=*/second.has_value(), &reply, on_token, on_error)) {
+    throw Error("{} cannot encode the text ({}); choose another model", path_.string(), reply.error);
+  }
+  Tokens tokens;
+  for (const BridgeToken& token : reply.tokens) {
+    const auto spelling = token.from_template ? spellings_.end() : spellings_.find(token.id);
+    if (spelling == spellings_.end()) {
+      tokens.ids.push_back(token.id);
+    } else {
+      tokens.ids.insert(tokens.ids.end(), spelling->second.begin(), spelling->second.end());
+    }
+    tokens.types.resize(tokens.ids.size(), token.type);
+  }
+  return tokens;
+}
+
+Tokens Tokenizer::encode_pair(std::string_view first, std::string_view second) const {
+  return encode(first, second);
+}
+
+std::size_t Tokenizer::count(std::string_view text) const {
+  return encode(text, std::nullopt).ids.size();
+}
+
+}  // namespace assay

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "assay/tensor/nn/batch.h"
+
+struct BridgeTokenizer;
+
+namespace assay {
+
+// A model's tokenizer.json. It never truncates, and text that spells a special token, such as
+// "</s>" or "[SEP]", stays text. Thread-safe.
+class Tokenizer {
+ public:
+  explicit Tokenizer(std::filesystem::path path);
+
+  // Both texts within the model's special tokens.
+  Tokens encode_pair(std::string_view first, std::string_view second) const;
+  // The tokens of `text` alone.
+  std::size_t count(std::string_view text) const;
+
+ private:
+  Tokens encode(std::string_view first, std::optional<std::string_view> second) const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<BridgeTokenizer, void (*)(BridgeTokenizer*)> tokenizer_;
+  // For each special token, the ordinary tokens that spell it.
+  std::map<std::int64_t, std::vector<std::int64_t>> spellings_;
+};
+
+}  // namespace assay

@@ -1,0 +1,56 @@
+#include "assay/tensor/kernels/compute.h"
+
+#include <ATen/Parallel.h>
+#include <fmt/format.h>
+#include <malloc.h>
+#include <omp.h>
+#include <oneapi/dnnl/dnnl.h>
+
+#include <exception>
+
+#include "assay/base/env.h"
+
+namespace assay {
+
+const char* name_of(Precision precision) {
+  if (precision == Precision::int8) return "int8";
+  return precision == Precision::bf16 ? "bf16" : "f32";
+}
+
+void set_compute_threads(int threads) {
+  at::set_num_threads(threads);
+  // Long enough to span the gap between two operations. The default, 200 ms, would spend a cgroup
+  // quota on spinning.
+  if (!env("KMP_BLOCKTIME")) kmp_set_blocktime(1);
+  // Keep freed activations in the heap: handing them back costs a page fault for every 4 kB.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
+void parallel_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task) {
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic)
+  for (std::int64_t index = 0; index < count; ++index) {
+    try {
+      task(index);
+    } catch (...) {
+#pragma omp critical
+      if (!failure) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+bool cpu_has_bf16() {
+  // Each of oneDNN's x86 levels holds the bits of those below it.
+  constexpr auto needed = static_cast<unsigned>(dnnl_cpu_isa_avx512_core_bf16);
+  return (static_cast<unsigned>(dnnl_get_effective_cpu_isa()) & needed) == needed;
+}
+
+std::string packing_signature() {
+  const dnnl_version_t& version = *dnnl_version();
+  return fmt::format("onednn-{}.{}.{}-isa-{:x}", version.major, version.minor, version.patch,
+                     static_cast<unsigned>(dnnl_get_effective_cpu_isa()));
+}
+
+}  // namespace assay

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+namespace assay {
+
+// A linear layer in int8. It reads x · input_gain + input_shift.
+struct Int8Weights {
+  at::Tensor codes;        // [out, in], int8
+  at::Tensor scale;        // [out]: a weight is its code times this
+  at::Tensor bias;         // [out]
+  at::Tensor input_gain;   // [in]
+  at::Tensor input_shift;  // [in]
+};
+
+// `sample` holds typical input rows, [rows, in].
+Int8Weights quantize_weights(const at::Tensor& weight, const at::Tensor& bias,
+                             const at::Tensor& sample);
+
+}  // namespace assay

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace assay {
+
+enum class Activation { none, gelu, gelu_tanh, relu, tanh };
+
+// The rows of one sequence in a packed batch. They are its tokens from `position` on.
+struct Segment {
+  std::int64_t offset = 0;
+  std::int64_t count = 0;
+  std::int64_t position = 0;
+};
+
+// Segment i of the queries attends to segment i of the keys, which is always a whole sequence.
+struct AttentionLayout {
+  std::span<const Segment> queries;
+  std::span<const Segment> keys;
+  std::int64_t heads = 1;
+  float scale = 1;
+  bool causal = false;
+};
+
+constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {
+  return (value + step - 1) / step * step;
+}
+
+}  // namespace assay

@@ -1,0 +1,64 @@
+// The layers that architectures are built from. Each runs on the back end of its Weights.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "assay/tensor/kernels/ops.h"
+#include "assay/tensor/kernels/packed_linear.h"
+#include "assay/tensor/nn/weights.h"
+
+namespace assay {
+
+class Linear {
+ public:
+  // Reads `name`.weight and `name`.bias.
+  Linear(Weights& weights, std::string name, std::int64_t in, std::int64_t out);
+  // One that stays in f32 on the tuned back end, for a model's small last layers.
+  static Linear exact(Weights& weights, std::string name, std::int64_t in, std::int64_t out);
+
+  // On the tuned back end the first call packs the weights, unless they are cached, and int8
+  // takes that call's input as typical.
+  at::Tensor forward(const at::Tensor& x, Activation activation = Activation::none) const;
+  // With the unpacked weights, for values that are computed once and kept.
+  at::Tensor forward_plain(const at::Tensor& x, Activation activation = Activation::none) const;
+
+ private:
+  at::Tensor tensor(const char* suffix, at::IntArrayRef shape) const;
+
+  Weights* weights_;
+  std::string name_;
+  std::int64_t in_;
+  std::int64_t out_;
+  Precision precision_;
+  mutable std::optional<PackedLinear> packed_;
+};
+
+class LayerNorm {
+ public:
+  LayerNorm(Weights& weights, const std::string& name, std::int64_t width, double epsilon);
+  at::Tensor forward(const at::Tensor& x, const at::Tensor& residual = {}) const;
+
+ private:
+  bool tuned_;
+  at::Tensor gain_;
+  at::Tensor bias_;
+  double epsilon_;
+};
+
+class Embedding {
+ public:
+  Embedding(Weights& weights, const std::string& name, std::int64_t rows, std::int64_t width);
+  at::Tensor forward(std::span<const std::int64_t> ids) const;
+
+ private:
+  // The tuned back end reads rows from the file, since a vocabulary can be half of a model.
+  const StoredTensor* stored_;
+  at::Tensor table_;
+};
+
+// The rows of `x` at `indices`, on any device.
+at::Tensor select_rows(const at::Tensor& x, std::span<const std::int64_t> indices);
+
+}  // namespace assay

@@ -1,0 +1,52 @@
+#include "assay/tensor/nn/weights.h"
+
+#include <fmt/ranges.h>
+
+#include "assay/base/error.h"
+
+namespace assay {
+namespace {
+
+// Old BERT checkpoints use TensorFlow's names for a layer norm's tensors.
+std::string modern_name(const std::string& name) {
+  const std::string owner = name.substr(0, name.rfind('.'));
+  if (name.ends_with("LayerNorm.gamma")) return owner + ".weight";
+  if (name.ends_with("LayerNorm.beta")) return owner + ".bias";
+  return name;
+}
+
+}  // namespace
+
+Weights::Weights(std::span<const std::filesystem::path> files, Backend backend)
+    : folder_(files.front().parent_path()), backend_(backend) {
+  for (const auto& file : files) {
+    for (const auto& [name, tensor] : open_safetensors(file).tensors) {
+      stored_.emplace(modern_name(name), tensor);
+    }
+  }
+}
+
+const StoredTensor& Weights::stored(const std::string& name, at::IntArrayRef shape) const {
+  const auto entry = stored_.find(name);
+  if (entry == stored_.end()) {
+    throw Error("{}: the weights lack {}; choose a model trained for sequence classification",
+                folder_.string(), name);
+  }
+  if (!shape.equals(entry->second.shape())) {
+    throw Error("{}: {} is {}, but config.json implies {}; take both files from one model",
+                folder_.string(), name, entry->second.shape(), shape.vec());
+  }
+  return entry->second;
+}
+
+at::Tensor Weights::parameter(const std::string& name, at::IntArrayRef shape) {
+  if (!parameters_.contains(name)) {
+    const auto type = !tuned() && backend_.precision == Precision::bf16 ? at::kBFloat16 : at::kFloat;
+    const at::Device device(backend_.device == Device::cuda ? at::kCUDA : at::kCPU);
+    parameters_[name] = stored(name, shape).read().to(device, type);
+    if (backend_.trainable) parameters_[name].requires_grad_();
+  }
+  return parameters_.at(name);
+}
+
+}  // namespace assay
