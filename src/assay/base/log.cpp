@@ -1,6 +1,7 @@
 #include "assay/base/log.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <mutex>
@@ -35,6 +36,12 @@ void set_status_line(std::string_view line) {
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0 && env("TERM") != "dumb"; }
+
+std::size_t terminal_columns(std::FILE* stream) {
+  winsize size{};
+  const bool known = ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  return known ? size.ws_col : 80;
+}
 
 std::string printable(std::string_view text) {
   constexpr std::string_view white_space = " \t\r\n\v\f";

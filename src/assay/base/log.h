@@ -16,6 +16,7 @@ void set_status_line(std::string_view line);
 
 // True for a terminal that can move its cursor.
 bool is_terminal(std::FILE* stream);
+std::size_t terminal_columns(std::FILE* stream);
 
 // `text` on one line, with control characters made visible so that none can steer a terminal.
 std::string printable(std::string_view text);

@@ -1,8 +1,6 @@
 #include "assay/base/progress.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,12 +10,6 @@
 
 namespace assay {
 namespace {
-
-std::size_t terminal_columns() {
-  winsize size{};
-  const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  return known ? size.ws_col : 80;
-}
 
 std::string bar(double fraction) {
   constexpr int width = 20;
@@ -57,7 +49,7 @@ void Progress::update(double fraction, std::string_view detail) {
     return;
   }
   // A line that wraps cannot be rewritten, and its end matters most.
-  const std::size_t room = terminal_columns() - 1;
+  const std::size_t room = terminal_columns(stderr) - 1;
   set_status_line(line.size() > room ? line.substr(line.size() - room) : line);
 }
 

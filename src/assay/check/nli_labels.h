@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "assay/check/verifier.h"
+
+namespace assay {
+
+// Which of a classifier's outputs mean what, read from the names in its config.
+class NliLabels {
+ public:
+  // Throws an Error if no name means support.
+  explicit NliLabels(const Config& config);
+
+  // Throws an Error if a logit is not finite.
+  Judgement judgement(std::span<const float> logits) const;
+
+ private:
+  std::size_t support_ = 0;
+  std::optional<std::size_t> contradiction_;
+};
+
+}  // namespace assay

@@ -1,0 +1,40 @@
+#include "assay/check/result.h"
+
+#include <algorithm>
+#include <array>
+
+namespace assay {
+
+const char* name_of(Status status) {
+  constexpr std::array names = {"checked", "no_claims", "abstained", "failed"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array names = {"supported", "contradicted", "unverifiable"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+void ClaimCounts::add(Verdict verdict) {
+  if (verdict == Verdict::supported) ++supported;
+  if (verdict == Verdict::contradicted) ++contradicted;
+  if (verdict == Verdict::unverifiable) ++unverifiable;
+}
+
+std::optional<double> ClaimCounts::precision() const {
+  if (total() == 0) return std::nullopt;
+  return static_cast<double>(supported) / static_cast<double>(total());
+}
+
+ClaimCounts Result::counts() const {
+  ClaimCounts counts;
+  for (const CheckedClaim& claim : claims) counts.add(claim.verdict);
+  return counts;
+}
+
+std::optional<double> Result::support() const {
+  if (claims.empty()) return std::nullopt;
+  return std::ranges::min_element(claims, {}, &CheckedClaim::support)->support;
+}
+
+}  // namespace assay

@@ -1,0 +1,15 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace assay {
+
+// When several apply, the first listed wins.
+enum class ExitStatus { unusable = 2, below_gate = 1, some_failed = 3, done = 0 };
+
+// Each adds its subcommand to `app`. The command runs while `app` parses, and sets `status`.
+void add_check_command(CLI::App& app, ExitStatus& status);
+
+}  // namespace assay

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/evidence/ranking.h"
+
+namespace assay {
+
+// What a verifier reads beside a claim.
+struct Premise {
+  std::string text;                // passages in their own order, under their titles
+  std::vector<PassageRef> quotes;  // those that bear on the claim, best first
+};
+
+// How much of the evidence one premise takes in.
+struct Scope {
+  std::size_t matches = 0;
+  double least_news = 0;  // what a match after the first must add
+  std::size_t bytes = 0;  // matches stop here
+  std::size_t bytes_with_neighbours = 0;
+};
+
+// The premises to try in turn, from the narrowest. None if the libraries hold no text.
+std::vector<Premise> select_premises(std::span<const Library* const> libraries,
+                                     std::string_view claim, std::span<const Scope> scopes);
+
+}  // namespace assay

@@ -1,0 +1,113 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "assay/base/log.h"
+#include "assay/report/report.h"
+#include "assay/text/scan.h"
+
+namespace assay {
+namespace {
+
+constexpr std::string_view bold = "1";
+constexpr std::string_view faint = "2";
+constexpr std::string_view red = "31";
+constexpr std::string_view green = "32";
+constexpr std::string_view yellow = "33";
+
+// The width of "  ✓ contradicted 0.03  ".
+constexpr std::size_t indent = 23;
+constexpr std::size_t narrowest_text = 30;
+
+std::string paint(std::string_view text, std::string_view code, const TextStyle& style) {
+  return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+}
+
+// `text` for the column beside the verdicts, broken at spaces where there are any.
+std::string wrap(const std::string& text, const TextStyle& style) {
+  if (style.width < indent + narrowest_text) return text;
+  std::string wrapped;
+  std::size_t line_begin = 0;
+  std::size_t last_space = 0;
+  std::size_t columns = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const scan::Char next = scan::char_at(text, at);
+    if (next.code == ' ') last_space = at;
+    columns += scan::is_unspaced(next.code) ? 2 : 1;
+    if (columns <= style.width - indent) {
+      at += next.size;
+      continue;
+    }
+    const bool at_space = last_space > line_begin;
+    wrapped += Span{line_begin, at_space ? last_space : at}.of(text);
+    wrapped += "\n" + std::string(indent, ' ');
+    at = line_begin = at_space ? last_space + 1 : at;
+    columns = 0;
+  }
+  return wrapped + text.substr(line_begin);
+}
+
+std::string verdict_column(const CheckedClaim& claim, const TextStyle& style) {
+  // Rounded down, so that 0.499 does not read as the 0.50 of a supported claim.
+  const double shown = std::floor(claim.support * 100 + 1e-9) / 100;
+  const auto column = [&](std::string_view mark, std::string_view colour) {
+    return paint(fmt::format("  {} {:<12} {:.2f}  ", mark, name_of(claim.verdict), shown), colour, style);
+  };
+  if (claim.verdict == Verdict::supported) return column("✓", green);
+  return claim.verdict == Verdict::contradicted ? column("✗", red) : column("?", yellow);
+}
+
+std::string claim_lines(const CheckedClaim& claim, const TextStyle& style) {
+  std::string lines = verdict_column(claim, style) + wrap(printable(claim.text), style) + "\n";
+  const auto add_note = [&](const std::string& note) {
+    lines += std::string(indent, ' ') + paint(wrap(printable(note), style), faint, style) + "\n";
+  };
+  if (claim.evidence.empty()) add_note("nothing in the evidence bears on it");
+  for (const Quote& quote : claim.evidence) {
+    const bool only_closest = claim.verdict == Verdict::unverifiable;
+    add_note(fmt::format("{}“{}” ({}:{})", only_closest ? "closest: " : "", quote.text, quote.source,
+                         quote.line));
+    if (only_closest) break;
+  }
+  return lines;
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string percent(std::optional<double> share) {
+  return share ? fmt::format("{:.1f}%", 100 * *share) : "undefined";
+}
+
+}  // namespace
+
+std::string text_report(const Result& result, const TextStyle& style) {
+  std::string report = paint(printable(result.id), bold, style) + "\n";
+  if (result.status == Status::failed) {
+    report += paint("  failed: " + printable(result.error), red, style) + "\n";
+  }
+  if (result.status == Status::abstained) report += "  abstained: it declines to answer\n";
+  if (result.status == Status::no_claims) report += "  no claims to check\n";
+  for (const CheckedClaim& claim : result.claims) report += claim_lines(claim, style);
+  return report + "\n";
+}
+
+std::string text_summary(const Summary& summary, const TextStyle& style) {
+  std::vector<std::string> records = {fmt::format("{} checked", summary.records(Status::checked))};
+  for (const auto& [status, words] : {std::pair{Status::abstained, "abstained"},
+                                      {Status::no_claims, "without claims"},
+                                      {Status::failed, "failed"}}) {
+    if (summary.records(status) > 0) records.push_back(fmt::format("{} {}", summary.records(status), words));
+  }
+  const ClaimCounts& claims = summary.claims();
+  return fmt::format("{}: {}\n{}: {} supported, {} contradicted, {} unverifiable\n"
+                     "faithful {}, precision {}, answered {}\n",
+                     paint(count_of(summary.records(), "record"), bold, style), fmt::join(records, ", "),
+                     paint(count_of(claims.total(), "claim"), bold, style), claims.supported,
+                     claims.contradicted, claims.unverifiable, percent(summary.faithful()),
+                     percent(summary.precision()), percent(summary.answered()));
+}
+
+}  // namespace assay
