@@ -35,7 +35,15 @@ add_executable(assay src/assay/cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+add_dependencies(cli_test assay)
+target_compile_definitions(cli_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
 
 add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
 target_link_libraries(assay-probe PRIVATE assay_model onednn)
 set_target_properties(assay-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+
+# The tests that hold int8 to its answers run again as on a CPU with AVX2 alone.
+add_test(NAME tensor_kernels_avx2 COMMAND tensor_kernels_test --gtest_brief=1)
+add_test(NAME model_avx2 COMMAND model_test --gtest_brief=1 --gtest_filter=RealModel.*)
+set_tests_properties(tensor_kernels_avx2 model_avx2 PROPERTIES ENVIRONMENT
+  "ONEDNN_MAX_CPU_ISA=AVX2;ASSAY_CACHE=${PROJECT_BINARY_DIR}/test-cache")

@@ -2,6 +2,8 @@
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
+# `make bench B=NAME DATA=FOLDER ARGS="--size 100"`; docs/benchmarks.md lists the names.
+ARGS ?=
 TOOLS := $(CURDIR)/.deps/build
 
 export PATH := $(TOOLS)/bin:$(PATH)
@@ -13,7 +15,10 @@ export CXX := g++
 # Flags from an activated environment would point the build at other libraries.
 unexport CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH CMAKE_ARGS LD_LIBRARY_PATH
 
-.PHONY: build configure demo test lint format bench package clean
+# A benchmark's last line must be its own, also under `make -C`.
+MAKEFLAGS += --no-print-directory
+
+.PHONY: build configure demo test lint format bench package fixtures clean
 
 build: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -22,3 +27,37 @@ configure:
 	@scripts/install-env.sh build
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
 	  -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$(TOOLS)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+
+demo: build
+	$(BUILD)/bin/assay check examples/answer.md --against examples/sources
+
+test: build
+	@cmake --build $(BUILD) --parallel $(JOBS) --target tests
+	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+
+lint: configure
+	@scripts/install-env.sh lint
+	@cmake --build $(BUILD) --target build.ninja
+	@scripts/lint.sh $(BUILD)
+
+format:
+	@scripts/install-env.sh build
+	@scripts/install-env.sh lint
+	@scripts/lint.sh --fix
+
+bench:
+	@test -f "bench/$(B).py" -a -d "$(DATA)" || \
+	  { echo "Use make bench B=NAME DATA=FOLDER; docs/benchmarks.md lists the names." >&2; exit 2; }
+	@$(MAKE) build TARGET="assay assay-probe" >&2
+	@scripts/install-env.sh peers
+	@ASSAY_BUILD=$(BUILD) .deps/peers/bin/python -m bench.$(B) --data "$(DATA)" $(ARGS)
+
+package: build
+	@scripts/package.sh $(BUILD)
+
+fixtures:
+	@scripts/install-env.sh peers
+	.deps/peers/bin/python tests/fixtures/make_fixtures.py
+
+clean:
+	rm -rf $(BUILD) dist

@@ -50,6 +50,6 @@ rm -rf "$prefix"
 "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
   --file "deps/$name.txt" >&2
 if [[ -f deps/$name.pip.txt ]]; then
-  "$prefix/bin/python" -m pip install --quiet --requirement "deps/$name.pip.txt" >&2
+  "$prefix/bin/python" -m pip install --quiet --root-user-action ignore --requirement "deps/$name.pip.txt" >&2
 fi
 echo "$wanted" >"$prefix/.installed"

@@ -35,8 +35,11 @@ Result outline(const Record& record, const Extraction& extraction) {
     result.status = extraction.abstained ? Status::abstained : Status::no_claims;
   }
   const CodePointIndex index(record.text);
-  const auto in_code_points = [&](Span span) { return Span{index.at(span.begin), index.at(span.end)}; };
-  std::ranges::transform(extraction.sentences, std::back_inserter(result.sentences), in_code_points);
+  const auto in_code_points = [&](Span span) {
+    return Span{index.at(span.begin), index.at(span.end)};
+  };
+  std::ranges::transform(extraction.sentences, std::back_inserter(result.sentences),
+                         in_code_points);
   for (const Claim& claim : extraction.claims) {
     result.claims.push_back(
         {.text = claim.text, .span = in_code_points(claim.span), .sentence = claim.sentence});
@@ -48,7 +51,9 @@ Result outline(const Record& record, const Extraction& extraction) {
 
 Checker::Checker(std::unique_ptr<Extractor> extractor, std::unique_ptr<Verifier> verifier,
                  Library shared)
-    : extractor_(std::move(extractor)), verifier_(std::move(verifier)), shared_(std::move(shared)) {}
+    : extractor_(std::move(extractor)),
+      verifier_(std::move(verifier)),
+      shared_(std::move(shared)) {}
 
 std::vector<Result> Checker::check(std::span<const Record> records,
                                    const OnProgress& on_progress) const {
@@ -58,7 +63,8 @@ std::vector<Result> Checker::check(std::span<const Record> records,
     if (records.size() == 1) return {failed(records[0], records[0].place + ": " + error.what())};
   }
   std::vector<Result> results;
-  for (std::size_t i = 0; i < records.size(); ++i) results.push_back(check(records.subspan(i, 1))[0]);
+  for (std::size_t i = 0; i < records.size(); ++i)
+    results.push_back(check(records.subspan(i, 1))[0]);
   return results;
 }
 
@@ -66,7 +72,8 @@ std::vector<Extraction> Checker::extract(std::span<const Record> records) const 
   std::vector<Response> responses;
   for (const Record& record : records) {
     const bool to_split = !record.error && !record.whole_claim;
-    responses.push_back(to_split ? Response{record.text, record.prompt, record.history, record.title} : Response{});
+    responses.push_back(
+        to_split ? Response{record.text, record.prompt, record.history, record.title} : Response{});
   }
   std::vector<Extraction> extractions = extractor_->extract(responses);
   for (std::size_t i = 0; i < records.size(); ++i) {
@@ -86,7 +93,8 @@ std::vector<Result> Checker::check_together(std::span<const Record> records,
     if (const auto& context = records[i].context; context && !results[i].claims.empty()) {
       contexts[i] = Library(*context);
     }
-    for (CheckedClaim& claim : results[i].claims) claims.push_back({&claim, {&contexts[i], &shared_}});
+    for (CheckedClaim& claim : results[i].claims)
+      claims.push_back({&claim, {&contexts[i], &shared_}});
   }
   for (std::size_t done = 0; done < claims.size();) {
     // A short rest joins the slice before it, to spare a small batch.

@@ -24,7 +24,8 @@ class Checker {
 
   // One result for each record, in input order. Records share batches, but no result depends on
   // another record, and one that fails does not fail the rest. Call it from one thread.
-  std::vector<Result> check(std::span<const Record> records, const OnProgress& on_progress = {}) const;
+  std::vector<Result> check(std::span<const Record> records,
+                            const OnProgress& on_progress = {}) const;
 
  private:
   std::vector<Result> check_together(std::span<const Record> records,

@@ -26,7 +26,9 @@ Gate::Gate(std::string_view rule) {
   const bool named = equals != std::string_view::npos;
   metric_ = std::ranges::find(metrics, named ? rule.substr(0, equals) : "faithful", &Metric::name);
   if (metric_ == metrics.end()) {
-    throw Error("--fail-under {}: the metric is unknown; use faithful, precision, answered or citations", rule);
+    throw Error(
+        "--fail-under {}: the metric is unknown; use faithful, precision, answered or citations",
+        rule);
   }
   const std::string_view number = named ? rule.substr(equals + 1) : rule;
   const auto [end, fault] = std::from_chars(number.begin(), number.end(), floor_);
@@ -38,7 +40,8 @@ Gate::Gate(std::string_view rule) {
 
 std::optional<std::string> Gate::failure(const Summary& summary) const {
   const std::optional<double> value = metric_->value(summary);
-  if (!value) return fmt::format("{} is undefined, since {}", metric_->name, metric_->why_undefined);
+  if (!value)
+    return fmt::format("{} is undefined, since {}", metric_->name, metric_->why_undefined);
   constexpr double rounding = 1e-9;  // a mean of ten times 0.8 must pass a floor of 0.8
   if (*value + rounding >= floor_) return std::nullopt;
   return fmt::format("{} is {:.4g}, below {}", metric_->name, *value, floor_);

@@ -23,7 +23,8 @@ Terms without(const Terms& terms, const Terms& others) {
 
 double share_found(const Terms& claim, const Terms& evidence) {
   if (claim.empty()) return 0;
-  return 1 - static_cast<double>(without(claim, evidence).size()) / static_cast<double>(claim.size());
+  return 1 -
+         static_cast<double>(without(claim, evidence).size()) / static_cast<double>(claim.size());
 }
 
 // True if the sentence closest to the claim restates it, with the opposite sign.

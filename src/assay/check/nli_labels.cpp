@@ -11,12 +11,14 @@
 namespace assay {
 namespace {
 
-const scan::WordSet support_names("consistent entailed entailment entails support supported supports");
+const scan::WordSet support_names(
+    "consistent entailed entailment entails support supported supports");
 const scan::WordSet contradiction_names("contradicted contradiction contradicts refuted refutes");
 
 std::optional<std::size_t> index_of(const std::vector<std::string>& labels,
                                     const scan::WordSet& names) {
-  const auto label = std::ranges::find_if(labels, [&](const auto& name) { return names.has(name); });
+  const auto label =
+      std::ranges::find_if(labels, [&](const auto& name) { return names.has(name); });
   if (label == labels.end()) return std::nullopt;
   return label - labels.begin();
 }
@@ -43,7 +45,9 @@ Judgement NliLabels::judgement(std::span<const float> logits) const {
   const double highest = std::ranges::max(logits);
   double total = 0;
   for (const float logit : logits) total += std::exp(logit - highest);
-  const auto probability = [&](std::size_t label) { return std::exp(logits[label] - highest) / total; };
+  const auto probability = [&](std::size_t label) {
+    return std::exp(logits[label] - highest) / total;
+  };
   return {probability(support_), contradiction_ ? probability(*contradiction_) : 0};
 }
 

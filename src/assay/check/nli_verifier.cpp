@@ -29,7 +29,8 @@ std::vector<std::string_view> windows_of(const Tokenizer& tokenizer, std::string
   const auto halves = pieces_within(tokenizer, text, (most_tokens - seam_tokens) / 2);
   std::vector<std::string_view> windows;
   for (std::size_t i = 0; i == 0 || i + 1 < halves.size(); ++i) {
-    windows.push_back(Span{halves[i].begin, halves[std::min(i + 1, halves.size() - 1)].end}.of(text));
+    windows.push_back(
+        Span{halves[i].begin, halves[std::min(i + 1, halves.size() - 1)].end}.of(text));
   }
   return windows;
 }

@@ -13,7 +13,9 @@ class Summary {
   void add(const Result& result);
 
   std::size_t records() const;
-  std::size_t records(Status status) const { return by_status_.at(static_cast<std::size_t>(status)); }
+  std::size_t records(Status status) const {
+    return by_status_.at(static_cast<std::size_t>(status));
+  }
   const ClaimCounts& claims() const { return claims_; }
 
   // The share of checked records whose claims are all supported.

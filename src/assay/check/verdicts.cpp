@@ -9,12 +9,16 @@
 namespace assay {
 namespace {
 
+// These and the rules below were chosen on the train files of docs/benchmarks.md.
 constexpr std::array<Scope, 2> scopes = {{
     {.matches = 3, .least_news = 0.1, .bytes = 600},
     {.matches = 6, .bytes = 1300, .bytes_with_neighbours = 1300},
 }};
-
-// One premise cannot hold the evidence for more than this.
+// A wide premise this short is read at once.
+constexpr std::size_t short_premise = 300;
+// The more a model reads, the likelier it takes a fact about something else for a contradiction.
+constexpr std::array<double, 2> least_contradiction = {0.5, 0.9};
+// One premise cannot hold the evidence for more of a claim than this.
 constexpr std::size_t longest_part = 700;
 
 // A claim, or a piece of a very long one.
@@ -22,8 +26,9 @@ struct Part {
   CheckedClaim* claim;
   std::string text;
   std::vector<Premise> premises;
-  Judgement judgement;
-  std::size_t deciding_premise = 0;
+  double support = 0;
+  std::size_t most_supporting = 0;  // of the premises
+  std::optional<std::size_t> contradicting;
 };
 
 std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
@@ -31,7 +36,12 @@ std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
   for (const auto& [claim, evidence] : claims) {
     for (const Span piece : cut_into_pieces(claim->text, longest_part)) {
       const std::string_view text = piece.of(claim->text);
-      parts.push_back({claim, std::string(text), select_premises(evidence, text, scopes)});
+      std::vector<Premise> premises = select_premises(evidence, text, scopes);
+      if (!premises.empty() &&
+          (premises[1].text.size() <= short_premise || premises[1].text == premises[0].text)) {
+        premises.erase(premises.begin());
+      }
+      parts.push_back({claim, std::string(text), std::move(premises)});
     }
   }
   return parts;
@@ -41,29 +51,36 @@ void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t
   std::vector<Part*> open;
   std::vector<TextPair> pairs;
   for (Part& part : parts) {
-    if (round >= part.premises.size() || part.judgement.support >= 0.5) continue;
-    if (round > 0 && part.premises[round].text == part.premises[round - 1].text) continue;
+    if (round >= part.premises.size() || part.support >= 0.5) continue;
     open.push_back(&part);
     pairs.push_back({part.premises[round].text, part.text});
   }
   const std::vector<Judgement> judgements = verifier.judge(pairs);
   for (std::size_t i = 0; i < open.size(); ++i) {
-    if (judgements[i].support < open[i]->judgement.support) continue;
-    open[i]->judgement = judgements[i];
-    open[i]->deciding_premise = round;
+    Part& part = *open[i];
+    // Rounded now, so that the verdict agrees with the number that is printed.
+    const double support = std::round(judgements[i].support * 1e6) / 1e6;
+    if (support > part.support) {
+      part.support = support;
+      part.most_supporting = round;
+    }
+    if (!part.contradicting && part.premises[round].shares_terms &&
+        judgements[i].contradiction > least_contradiction.at(round)) {
+      part.contradicting = round;
+    }
   }
 }
 
 void conclude(const Part& part) {
   CheckedClaim& claim = *part.claim;
-  // Rounded first, so that the verdict agrees with the number that is printed.
-  claim.support = std::round(part.judgement.support * 1e6) / 1e6;
-  claim.verdict = Verdict::unverifiable;
-  if (part.judgement.contradiction > 0.5) claim.verdict = Verdict::contradicted;
-  if (claim.support >= 0.5) claim.verdict = Verdict::supported;
+  claim.support = part.support;
+  claim.verdict = part.contradicting ? Verdict::contradicted : Verdict::unverifiable;
+  if (part.support >= 0.5) claim.verdict = Verdict::supported;
+  const std::size_t deciding =
+      part.support >= 0.5 ? part.most_supporting : part.contradicting.value_or(0);
   claim.evidence.clear();
   if (part.premises.empty()) return;
-  for (const PassageRef passage : part.premises[part.deciding_premise].quotes) {
+  for (const PassageRef passage : part.premises[deciding].quotes) {
     claim.evidence.push_back({.source = passage.document().source,
                               .span = passage->code_points,
                               .line = passage->line,
@@ -77,7 +94,7 @@ void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims) 
   std::vector<Part> parts = parts_of(claims);
   for (std::size_t round = 0; round < scopes.size(); ++round) judge_round(verifier, parts, round);
   // The weakest part of a claim comes last, and has the last word.
-  std::ranges::stable_sort(parts, std::greater(), [](const Part& part) { return part.judgement.support; });
+  std::ranges::stable_sort(parts, std::greater(), &Part::support);
   std::ranges::for_each(parts, conclude);
 }
 

@@ -9,8 +9,9 @@ namespace assay {
 std::unique_ptr<Verifier> load_verifier(const VerifierOptions& options) {
   if (options.model == "lexical") return std::make_unique<LexicalVerifier>();
   if (options.model.starts_with("openai:")) {
-    throw Error("--verifier {}: this version runs no remote model; name a Hugging Face id or a folder",
-                options.model);
+    throw Error(
+        "--verifier {}: this version runs no remote model; name a Hugging Face id or a folder",
+        options.model);
   }
   return std::make_unique<NliVerifier>(
       ClassifierSource::open(options.model, options.hub, options.compute));

@@ -46,11 +46,13 @@ Summary check_all(Inputs& inputs, const Checker& checker, Output& output, bool a
   return summary;
 }
 
-ExitStatus conclude(const Summary& summary, const std::vector<Gate>& gates, std::size_t failed_sources) {
+ExitStatus conclude(const Summary& summary, const std::vector<Gate>& gates,
+                    std::size_t failed_sources) {
   ExitStatus status = failed_sources > 0 ? ExitStatus::some_failed : ExitStatus::done;
   if (summary.records() == 0) log_warning("the input holds no records");
   if (const std::size_t failed = summary.records(Status::failed); failed > 0) {
-    log_warning(fmt::format("{} of {} records failed; their results say why", failed, summary.records()));
+    log_warning(
+        fmt::format("{} of {} records failed; their results say why", failed, summary.records()));
     status = ExitStatus::some_failed;
   }
   for (const Gate& gate : gates) {
@@ -73,11 +75,10 @@ ExitStatus run_check(const CheckOptions& options) {
         "there is no evidence to check against; give --against FILE_OR_FOLDER, or a \"context\" "
         "or \"evidence\" field in the records");
   }
-  std::vector<std::string> not_evidence = options.files;
-  not_evidence.push_back(options.output);
-  Documents documents = read_documents(options.against, not_evidence);
+  Documents documents = read_documents(options.against, /*left_out=*/options.files);
   for (const std::string& file : options.files) refuse_to_overwrite(options.output, file);
-  for (const std::string& path : options.against) refuse_to_overwrite(options.output, path);
+  for (const Document& document : documents.read)
+    refuse_to_overwrite(options.output, document.source);
 
   set_compute_threads(options.threads > 0 ? options.threads : available_cpus());
   auto verifier = load_verifier(options.verifier);

@@ -18,7 +18,8 @@ constexpr std::size_t group_evidence_bytes = 8'000'000;
 }  // namespace
 
 Inputs::Inputs(const std::vector<std::string>& paths) {
-  if (std::ranges::count(paths, "-") > 1) throw Error("standard input can be read only once; give - once");
+  if (std::ranges::count(paths, "-") > 1)
+    throw Error("standard input can be read only once; give - once");
   for (const std::string& path : paths) {
     File file{path, -1, std::make_unique<RecordReader>(path)};
     if (path != "-" && std::filesystem::is_regular_file(path)) {
@@ -38,7 +39,8 @@ bool Inputs::read_one() {
     if (!file.reader) file.reader = std::make_unique<RecordReader>(file.path);
     if (auto record = file.reader->next()) {
       const double bytes = finished_bytes_ + file.bytes * file.reader->fraction_read();
-      waiting_.push_back({std::move(*record), sizes_known_ ? bytes / std::max(total_bytes_, 1.0) : -1});
+      waiting_.push_back(
+          {std::move(*record), sizes_known_ ? bytes / std::max(total_bytes_, 1.0) : -1});
       return true;
     }
     finished_bytes_ += file.bytes;

@@ -21,7 +21,8 @@ Output::~Output() {
 
 void Output::write(std::string_view text) {
   set_status_line("");
-  if (std::fwrite(text.data(), 1, text.size(), stream_) != text.size() || std::fflush(stream_) != 0) {
+  if (std::fwrite(text.data(), 1, text.size(), stream_) != text.size() ||
+      std::fflush(stream_) != 0) {
     fail();
   }
 }

@@ -72,7 +72,8 @@ class Walker {
   std::string label() const {
     constexpr std::size_t nearest_levels = 3;
     std::string label;
-    for (std::size_t i = levels_.size() - std::min(levels_.size(), nearest_levels); i < levels_.size(); ++i) {
+    for (std::size_t i = levels_.size() - std::min(levels_.size(), nearest_levels);
+         i < levels_.size(); ++i) {
       if (!levels_[i].key.empty()) label += (label.empty() ? "" : ", ") + levels_[i].key;
     }
     if (label.empty()) return label;
@@ -148,7 +149,8 @@ std::optional<std::vector<Unit>> read_json_units(std::string_view text) {
   const std::string_view trimmed = scan::trim(text);
   if (!trimmed.starts_with('{') && !trimmed.starts_with('[')) return std::nullopt;
   // The parser would take a NUL for the end of the text.
-  if (text.find('\0') != std::string_view::npos || !nlohmann::json::accept(text)) return std::nullopt;
+  if (text.find('\0') != std::string_view::npos || !nlohmann::json::accept(text))
+    return std::nullopt;
   return Walker(text).walk();
 }
 

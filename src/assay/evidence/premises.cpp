@@ -55,7 +55,8 @@ class Selection {
       bool forwards;
     };
     std::vector<Front> fronts;
-    for (const PassageRef centre : centres) fronts.insert(fronts.end(), {{centre, false}, {centre, true}});
+    for (const PassageRef centre : centres)
+      fronts.insert(fronts.end(), {{centre, false}, {centre, true}});
     while (!fronts.empty()) {
       std::vector<Front> open;
       for (const auto& [edge, forwards] : fronts) {
@@ -114,7 +115,8 @@ std::vector<Match> openings(std::span<const Library* const> libraries, std::size
   for (const Library* library : libraries) {
     const auto passages = library->passages();
     for (std::size_t i = 0; i < passages.size() && matches.size() < count; ++i) {
-      if (i == 0 || passages[i].document != passages[i - 1].document) matches.push_back({{library, i}});
+      if (i == 0 || passages[i].document != passages[i - 1].document)
+        matches.push_back({{library, i}});
     }
   }
   return matches;
@@ -126,14 +128,15 @@ std::vector<Premise> select_premises(std::span<const Library* const> libraries,
                                      std::string_view claim, std::span<const Scope> scopes) {
   const std::size_t count = std::ranges::max(scopes, {}, &Scope::matches).matches;
   std::vector<Match> matches = rank_passages(libraries, claim, count);
-  if (matches.empty()) matches = openings(libraries, count);
+  const bool shares_terms = !matches.empty();
+  if (!shares_terms) matches = openings(libraries, count);
   if (matches.empty()) return {};
 
   std::vector<Premise> premises;
   for (const Scope& scope : scopes) {
     Selection selection;
     std::vector<PassageRef> centres;
-    Premise premise;
+    Premise premise{.shares_terms = shares_terms};
     for (const auto& [passage, news] : matches) {
       if (centres.size() == scope.matches) break;
       if (!centres.empty() && news < scope.least_news) continue;

@@ -13,6 +13,7 @@ namespace assay {
 struct Premise {
   std::string text;                // passages in their own order, under their titles
   std::vector<PassageRef> quotes;  // those that bear on the claim, best first
+  bool shares_terms = true;        // false if the documents' openings stand in for a match
 };
 
 // How much of the evidence one premise takes in.

@@ -103,7 +103,8 @@ std::vector<Match> rank_passages(std::span<const Library* const> libraries, std:
     return weight_of(set & ~found, terms) + repeated_worth * weight_of(set & found, terms);
   };
   const auto score = [&](const Candidate& candidate) {
-    const double words = worth(candidate.own) * candidate.brevity + heading_worth * worth(candidate.above);
+    const double words =
+        worth(candidate.own) * candidate.brevity + heading_worth * worth(candidate.above);
     // A document that has the rest of the claim too is likelier to be about the same thing.
     return words * (0.5 + candidate.document_share);
   };

@@ -59,7 +59,8 @@ void ByteStream::read_more() {
 
 int ByteStream::peek(std::size_t ahead) {
   while (taken_ + ahead >= buffer_.size() && !at_end_) read_more();
-  return taken_ + ahead < buffer_.size() ? static_cast<unsigned char>(buffer_[taken_ + ahead]) : end;
+  return taken_ + ahead < buffer_.size() ? static_cast<unsigned char>(buffer_[taken_ + ahead])
+                                         : end;
 }
 
 std::size_t ByteStream::past(std::string_view bytes, std::size_t ahead) {
@@ -88,7 +89,8 @@ void ByteStream::replace_rest(std::string text) {
 }
 
 double ByteStream::fraction_taken() const {
-  return size_ == 0 ? 0 : std::min(static_cast<double>(position_) / static_cast<double>(size_), 1.0);
+  return size_ == 0 ? 0
+                    : std::min(static_cast<double>(position_) / static_cast<double>(size_), 1.0);
 }
 
 bool ByteStream::would_block() const {

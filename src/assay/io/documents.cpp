@@ -42,12 +42,15 @@ class Reader {
     add_folder(path);
     if (!unread_.empty()) {
       constexpr std::size_t most_named = 10;
-      log_warning(fmt::format("only text and Markdown files are evidence, so these are left out: {}{}",
-                              fmt::join(std::span(unread_).first(std::min(unread_.size(), most_named)), ", "),
-                              unread_.size() > most_named ? fmt::format(" and {} more", unread_.size() - most_named) : ""));
+      log_warning(fmt::format(
+          "only text and Markdown files are evidence, so these are left out: {}{}",
+          fmt::join(std::span(unread_).first(std::min(unread_.size(), most_named)), ", "),
+          unread_.size() > most_named ? fmt::format(" and {} more", unread_.size() - most_named)
+                                      : ""));
       unread_.clear();
     }
-    if (!found_text_) throw Error("{} holds no evidence; give a folder with .txt or .md files", path);
+    if (!found_text_)
+      throw Error("{} holds no evidence; give a folder with .txt or .md files", path);
   }
 
   Documents finish() { return std::move(documents_); }
@@ -60,7 +63,8 @@ class Reader {
       Decoded decoded = decode_text(stream.rest());
       if (decoded.guessed) warn_of_guess(stream.name());
       if (ascii::trim(decoded.text).empty()) log_warning(stream.name() + " is empty");
-      documents_.read.push_back({.source = decode_text(stream.name()).text, .text = std::move(decoded.text)});
+      documents_.read.push_back(
+          {.source = decode_text(stream.name()).text, .text = std::move(decoded.text)});
     }
     found_text_ = true;
   }
@@ -72,7 +76,9 @@ class Reader {
     }
     std::error_code fault;
     const std::set<fs::path> entries(fs::directory_iterator(folder, fault), {});
-    if (fault) throw Error("{}: cannot list it ({}); check its permissions", folder.string(), fault.message());
+    if (fault)
+      throw Error("{}: cannot list it ({}); check its permissions", folder.string(),
+                  fault.message());
     for (const fs::path& entry : entries) {
       try {
         if (!entry.filename().string().starts_with('.')) add_entry(entry);
@@ -88,7 +94,7 @@ class Reader {
     if (fs::is_directory(entry, ignored)) {
       add_folder(entry);
     } else if (left_out_.contains(identity_of(entry))) {
-      log_note(fmt::format("{} is an input or the output, so it is not evidence", entry.string()));
+      log_note(fmt::format("{} is being checked, so it is not evidence", entry.string()));
     } else if (text_extensions.has(entry.extension().string()) && !fs::is_other(entry, ignored)) {
       add_file(entry);
     } else {
@@ -105,7 +111,8 @@ class Reader {
 
 }  // namespace
 
-Documents read_documents(std::span<const std::string> paths, std::span<const std::string> left_out) {
+Documents read_documents(std::span<const std::string> paths,
+                         std::span<const std::string> left_out) {
   Reader reader(left_out);
   for (const std::string& path : paths) reader.add(path);
   return reader.finish();

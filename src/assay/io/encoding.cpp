@@ -81,7 +81,8 @@ Decoded decode_text(std::string_view bytes) {
 }
 
 void warn_of_guess(const std::string& place) {
-  log_warning(place + " is not UTF-8, and is read as Windows-1252; if that is wrong, save it as UTF-8");
+  log_warning(place +
+              " is not UTF-8, and is read as Windows-1252; if that is wrong, save it as UTF-8");
 }
 
 }  // namespace assay

@@ -56,7 +56,9 @@ void JsonSplitter::skip_to_piece() {
 bool JsonSplitter::ends_at(std::size_t at) {
   const int next = stream_->peek(at);
   if (is_line_end(next) || (in_array_ && (next == ',' || next == ']'))) return true;
-  return stream_->peek(at - 1) == '}' && stream_->peek(stream_->past(" \t,", at)) == '{';
+  if (stream_->peek(at - 1) != '}') return false;
+  const int after = stream_->peek(stream_->past(" \t,", at));
+  return after == '{' || is_line_end(after);
 }
 
 bool JsonSplitter::line_continues_piece(std::size_t line_begin) {

@@ -45,10 +45,12 @@ std::size_t copy_string(std::string_view text, std::string& out) {
 
 std::size_t copy_literal(std::string_view text, std::string& out) {
   const std::string_view word = text.substr(0, text.find_first_of(",:]}[{\" \t\r\n", 1));
-  const bool is_integer = word.size() > 1 && word.find_first_not_of("-0123456789") == std::string_view::npos;
+  const bool is_integer =
+      word.size() > 1 && word.find_first_not_of("-0123456789") == std::string_view::npos;
   if (word == "NaN" || word == "Infinity" || word == "-Infinity") {
     out += "null";
-  } else if (is_integer && !ascii::parse<std::int64_t>(word) && !ascii::parse<std::uint64_t>(word)) {
+  } else if (is_integer && !ascii::parse<std::int64_t>(word) &&
+             !ascii::parse<std::uint64_t>(word)) {
     out += fmt::format("\"{}\"", word);
   } else {
     out += word;
@@ -95,9 +97,10 @@ Json parse_json(std::string_view text, std::size_t first_line) {
   } catch (const Json::parse_error& error) {
     const std::string_view before = std::string_view(json).substr(0, error.byte - 1);
     const std::size_t lines = std::ranges::count(before, '\n');
-    throw Error("not valid JSON at {}column {} ({}); mend it, and keep one JSON object on each line",
-                lines == 0 ? "" : fmt::format("line {}, ", first_line + lines),
-                before.size() - before.rfind('\n'), cause_in(error.what()));
+    throw Error(
+        "not valid JSON at {}column {} ({}); mend it, and keep one JSON object on each line",
+        lines == 0 ? "" : fmt::format("line {}, ", first_line + lines),
+        before.size() - before.rfind('\n'), cause_in(error.what()));
   } catch (const Json::out_of_range&) {
     throw Error("a number is too large for JSON; put it in quotes");
   }

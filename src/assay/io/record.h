@@ -14,7 +14,7 @@ struct Record {
   bool id_is_number = false;  // then `id` is a JSON number, and results repeat it as one
   std::string place;          // "FILE:LINE" or a path, for messages
   std::string prompt;
-  std::string title;  // what the response is about
+  std::string title;         // what the response is about
   std::string history;       // earlier turns of a chat, oldest first
   std::string text;          // the response or the claim
   bool whole_claim = false;  // `text` is one claim, to be checked whole

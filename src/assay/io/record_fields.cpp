@@ -60,7 +60,8 @@ bool is_from(const Json& message, std::string_view role) {
 void read_chat(const Json& messages, bool has_response, Record& record) {
   if (!messages.is_array() ||
       !std::ranges::all_of(messages, [](const Json& turn) { return field(turn, "role"); })) {
-    throw Error(R"("messages" is not a list of turns; give each as {{"role": ..., "content": ...}})");
+    throw Error(
+        R"("messages" is not a list of turns; give each as {{"role": ..., "content": ...}})");
   }
   std::size_t checked = messages.size();
   for (std::size_t i = 0; i < messages.size() && !has_response; ++i) {
@@ -125,7 +126,8 @@ void read_text(const Json& value, Record& record) {
   for (const auto& [key, value] : json.items()) {
     if (keys.size() < most_shown) keys.push_back(value.is_null() ? key + " (null)" : key);
   }
-  throw Error(R"(there is no text to check among the fields {}; put it in "response" or "claim")", keys);
+  throw Error(R"(there is no text to check among the fields {}; put it in "response" or "claim")",
+              keys);
 }
 
 }  // namespace
@@ -136,7 +138,8 @@ void read_fields(const Json& json, Record& record) {
     return;
   }
   if (!json.is_object()) {
-    throw Error(R"(this is a JSON {}; give an object with a "response" or a "claim")", json.type_name());
+    throw Error(R"(this is a JSON {}; give an object with a "response" or a "claim")",
+                json.type_name());
   }
   if (const Json* id = field(json, "id")) {
     record.id = as_text(id);

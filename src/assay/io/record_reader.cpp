@@ -33,7 +33,8 @@ RecordReader::RecordReader(const std::string& path) : stream_(path), splitter_(s
 }
 
 bool RecordReader::holds_records() {
-  const std::string extension = ascii::lower(std::filesystem::path(stream_.name()).extension().string());
+  const std::string extension =
+      ascii::lower(std::filesystem::path(stream_.name()).extension().string());
   if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return true;
   if (extension == ".csv" || extension == ".tsv") {
     throw Error("{} is a table, which assay does not read as records; save it as JSON Lines",
@@ -58,7 +59,8 @@ std::optional<Record> RecordReader::next() {
   const std::string name = decode_text(stream_.name()).text;
   if (is_document_) {
     if (std::exchange(finished_, true)) return std::nullopt;
-    return Record{.id = name, .place = name, .text = decode(stream_.take(stream_.rest().size()), name)};
+    return Record{
+        .id = name, .place = name, .text = decode(stream_.take(stream_.rest().size()), name)};
   }
   const auto piece = splitter_.next();
   if (!piece) return std::nullopt;

@@ -23,7 +23,8 @@ fs::path tokenizer_file(const ClassifierSource& source) {
 }
 
 std::set<std::string> shard_names(const fs::path& index) {
-  const auto contents = nlohmann::json::parse(read_file(index), nullptr, /*allow_exceptions=*/false);
+  const auto contents =
+      nlohmann::json::parse(read_file(index), nullptr, /*allow_exceptions=*/false);
   std::set<std::string> names;
   if (contents.contains("weight_map")) {
     for (const auto& name : contents.at("weight_map")) {
@@ -48,7 +49,8 @@ std::vector<fs::path> weight_files(const ClassifierSource& source) {
   std::vector<fs::path> files;
   for (const std::string& name : shard_names(*index)) {
     auto file = source.files->find(name);
-    if (!file) throw Error("{} lacks its weight file {}; download the model again", source.name, name);
+    if (!file)
+      throw Error("{} lacks its weight file {}; download the model again", source.name, name);
     files.push_back(*file);
   }
   return files;

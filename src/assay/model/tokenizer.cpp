@@ -21,7 +21,9 @@ struct Reply {
 
 Reply& reply_at(void* context) { return *static_cast<Reply*>(context); }
 
-void on_error(void* context, BridgeText text) { reply_at(context).error.assign(text.data, text.size); }
+void on_error(void* context, BridgeText text) {
+  reply_at(context).error.assign(text.data, text.size);
+}
 
 void on_token(void* context, BridgeToken token) { reply_at(context).tokens.push_back(token); }
 
@@ -57,7 +59,8 @@ Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view>
   const BridgeText second_text = bridged(second.value_or(""));
   if (!bridge_tokenizer_encode(tokenizer_.get(), bridged(first), second ? &second_text : nullptr,
                                /*with_template=*/second.has_value(), &reply, on_token, on_error)) {
-    throw Error("{} cannot encode the text ({}); choose another model", path_.string(), reply.error);
+    throw Error("{} cannot encode the text ({}); choose another model", path_.string(),
+                reply.error);
   }
   Tokens tokens;
   for (const BridgeToken& token : reply.tokens) {

@@ -8,7 +8,8 @@ std::span<const TextPair> typical_pairs() {
   static const std::array<TextPair, 10> pairs = {{
       {"Marie Curie (7 November 1867 – 4 July 1934) was a physicist and chemist who was born in "
        "Warsaw. She moved to Paris in 1891, where she studied radioactivity with her husband, "
-       "Pierre. She won two Nobel Prizes, and remains the only person to hold them in two sciences.",
+       "Pierre. She won two Nobel Prizes, and remains the only person to hold them in two "
+       "sciences.",
        "Marie Curie won the Nobel Prize more than once."},
       {"The company reported revenue of $4.2 billion for the third quarter, up 12% from a year "
        "earlier. \"Demand has never been stronger,\" its chief executive told analysts on Tuesday. "

@@ -14,14 +14,12 @@ Json json_of(std::optional<double> value) { return value ? Json(*value) : Json()
 Json json_of(const CheckedClaim& claim) {
   Json evidence = Json::array();
   for (const Quote& quote : claim.evidence) {
-    evidence.push_back({{"source", quote.source}, {"span", json_of(quote.span)}, {"quote", quote.text}});
+    evidence.push_back(
+        {{"source", quote.source}, {"span", json_of(quote.span)}, {"quote", quote.text}});
   }
-  return {{"text", claim.text},
-          {"span", json_of(claim.span)},
-          {"sentence", claim.sentence},
-          {"verdict", name_of(claim.verdict)},
-          {"support", claim.support},
-          {"evidence", evidence}};
+  return {{"text", claim.text},         {"span", json_of(claim.span)},
+          {"sentence", claim.sentence}, {"verdict", name_of(claim.verdict)},
+          {"support", claim.support},   {"evidence", evidence}};
 }
 
 std::string dump(const Json& value) {

@@ -52,7 +52,8 @@ std::string verdict_column(const CheckedClaim& claim, const TextStyle& style) {
   // Rounded down, so that 0.499 does not read as the 0.50 of a supported claim.
   const double shown = std::floor(claim.support * 100 + 1e-9) / 100;
   const auto column = [&](std::string_view mark, std::string_view colour) {
-    return paint(fmt::format("  {} {:<12} {:.2f}  ", mark, name_of(claim.verdict), shown), colour, style);
+    return paint(fmt::format("  {} {:<12} {:.2f}  ", mark, name_of(claim.verdict), shown), colour,
+                 style);
   };
   if (claim.verdict == Verdict::supported) return column("✓", green);
   return claim.verdict == Verdict::contradicted ? column("✗", red) : column("?", yellow);
@@ -66,8 +67,8 @@ std::string claim_lines(const CheckedClaim& claim, const TextStyle& style) {
   if (claim.evidence.empty()) add_note("nothing in the evidence bears on it");
   for (const Quote& quote : claim.evidence) {
     const bool only_closest = claim.verdict == Verdict::unverifiable;
-    add_note(fmt::format("{}“{}” ({}:{})", only_closest ? "closest: " : "", quote.text, quote.source,
-                         quote.line));
+    add_note(fmt::format("{}“{}” ({}:{})", only_closest ? "closest: " : "", quote.text,
+                         quote.source, quote.line));
     if (only_closest) break;
   }
   return lines;
@@ -99,15 +100,17 @@ std::string text_summary(const Summary& summary, const TextStyle& style) {
   for (const auto& [status, words] : {std::pair{Status::abstained, "abstained"},
                                       {Status::no_claims, "without claims"},
                                       {Status::failed, "failed"}}) {
-    if (summary.records(status) > 0) records.push_back(fmt::format("{} {}", summary.records(status), words));
+    if (summary.records(status) > 0)
+      records.push_back(fmt::format("{} {}", summary.records(status), words));
   }
   const ClaimCounts& claims = summary.claims();
-  return fmt::format("{}: {}\n{}: {} supported, {} contradicted, {} unverifiable\n"
-                     "faithful {}, precision {}, answered {}\n",
-                     paint(count_of(summary.records(), "record"), bold, style), fmt::join(records, ", "),
-                     paint(count_of(claims.total(), "claim"), bold, style), claims.supported,
-                     claims.contradicted, claims.unverifiable, percent(summary.faithful()),
-                     percent(summary.precision()), percent(summary.answered()));
+  return fmt::format(
+      "{}: {}\n{}: {} supported, {} contradicted, {} unverifiable\n"
+      "faithful {}, precision {}, answered {}\n",
+      paint(count_of(summary.records(), "record"), bold, style), fmt::join(records, ", "),
+      paint(count_of(claims.total(), "claim"), bold, style), claims.supported, claims.contradicted,
+      claims.unverifiable, percent(summary.faithful()), percent(summary.precision()),
+      percent(summary.answered()));
 }
 
 }  // namespace assay

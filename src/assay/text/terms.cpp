@@ -18,7 +18,9 @@ const scan::WordSet function_words(
     "those to ve was we were what when where which while who whom whose will with would you your");
 const scan::WordSet negations("cannot neither never no nobody none nor not nothing");
 
-bool is_vowel(char letter) { return std::string_view("aeiouy").find(letter) != std::string_view::npos; }
+bool is_vowel(char letter) {
+  return std::string_view("aeiouy").find(letter) != std::string_view::npos;
+}
 
 // Lower case, with compatibility forms resolved and without the accents of Latin letters.
 std::string folded(std::string_view text) {
@@ -26,7 +28,8 @@ std::string folded(std::string_view text) {
     return scan::ascii_lower(text);
   }
   UErrorCode status = U_ZERO_ERROR;
-  const auto* decompose = icu::Normalizer2::getInstance(nullptr, "nfkc_cf", UNORM2_DECOMPOSE, status);
+  const auto* decompose =
+      icu::Normalizer2::getInstance(nullptr, "nfkc_cf", UNORM2_DECOMPOSE, status);
   if (U_FAILURE(status) != 0) throw Error("ICU's data is missing; install assay again");
   const auto parts = decompose->normalize(icu::UnicodeString::fromUTF8(text), status);
   icu::UnicodeString kept;
@@ -59,7 +62,8 @@ std::string stem(std::string word) {
 }
 
 bool is_spaced_letter(char32_t code) {
-  const bool is_mark = code >= 0x300 && (U_GET_GC_MASK(static_cast<UChar32>(code)) & U_GC_M_MASK) != 0;
+  const bool is_mark =
+      code >= 0x300 && (U_GET_GC_MASK(static_cast<UChar32>(code)) & U_GC_M_MASK) != 0;
   return is_mark || (scan::is_letter(code) && !scan::is_unspaced(code));
 }
 
@@ -71,7 +75,8 @@ std::size_t add_number(std::string_view text, std::size_t at, std::vector<std::s
   std::size_t end = scan::skip(text, at, scan::is_digit);
   std::string number(text.substr(at, end - at));
   while (end < text.size() && (text[end] == ',' || text[end] == '.')) {
-    const std::string_view digits = Span{end + 1, scan::skip(text, end + 1, scan::is_digit)}.of(text);
+    const std::string_view digits =
+        Span{end + 1, scan::skip(text, end + 1, scan::is_digit)}.of(text);
     if (digits.empty() || (text[end] == ',' && digits.size() != 3)) break;
     if (text[end] == '.') number += '.';
     number += digits;

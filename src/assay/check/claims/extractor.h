@@ -13,7 +13,7 @@ struct Response {
   std::string_view text;
   std::string_view prompt;   // the question that it answers, or empty
   std::string_view history;  // earlier turns of a chat: they only resolve references
-  std::string_view title;  // what it is about, or empty
+  std::string_view title;    // what it is about, or empty
 };
 
 struct Claim {

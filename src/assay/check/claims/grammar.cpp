@@ -1,6 +1,7 @@
 #include "assay/check/claims/grammar.h"
 
 #include <algorithm>
+#include <map>
 
 #include "assay/text/abbreviations.h"
 #include "assay/text/scan.h"
@@ -14,7 +15,8 @@ const WordSet auxiliaries(
     "is are was were has have had does do did can cannot could will would may might must should "
     "shall isn't aren't wasn't weren't doesn't don't didn't can't won't hasn't haven't");
 const WordSet irregular_verbs(
-    "became began bought broke brought built came chose drew drove fell felt flew fought found gave "
+    "became began bought broke brought built came chose drew drove fell felt flew fought found "
+    "gave "
     "got grew held kept knew lay led left lost made met paid ran rose said sang sat saw sent sold "
     "spent spoke stood struck taught thought threw told took went won wrote");
 const WordSet present_verbs(
@@ -22,7 +24,7 @@ const WordSet present_verbs(
     "cover depend describe employ end feature flow get give go grow help hold include increase "
     "involve lead lie live look make mean measure need occur offer open operate produce provide "
     "receive reduce refer remain require run say seem sell serve show sit stand start take use "
-    "weigh work");
+    "weigh work mention recommend suggest specialize specialise discuss highlight explain report");
 const WordSet prepositions(
     "about above across after against along among around as at before behind below between by "
     "despite during for from in inside into near of on outside over since through throughout to "
@@ -31,11 +33,15 @@ const WordSet determiners("a an the");
 const WordSet clause_openers(
     "although because born if once though today unless when whereas while later now currently");
 const WordSet non_subjects(
-    "all another any both each he her here his how i it its many most my no none one other our she "
-    "some that their there these they this those we what when where which who whom whose why you your");
+    "all another any both each he her here his how i it its many most my no none one other others "
+    "our she "
+    "some that their there these they this those we what when where which who whom whose why you "
+    "your");
 const WordSet commands(
-    "add allow apply ask avoid bake check choose click combine cook cut describe drain enter explain give heat "
-    "keep let list make mix name open place pour preheat press put remove select serve set start stir "
+    "add allow apply ask avoid bake check choose click combine cook cut describe drain enter "
+    "explain give heat "
+    "keep let list make mix name open place pour preheat press put remove select serve set start "
+    "stir "
     "summarise summarize take tell try turn use wait write");
 const WordSet adverbs("also already always later never now often once only still then");
 const WordSet name_particles("al bin da de del der di du la le van von");
@@ -62,12 +68,15 @@ bool is_verb_at(std::string_view text, const std::vector<Span>& words, std::size
   if (i == 0 || is_capitalised(word) || is_determiner(words[i - 1].of(text))) return false;
   if (is_finite_verb(word)) return true;
   // An unknown word in -s is a verb after a name, or before an object.
-  if (!word.ends_with('s') || word.ends_with("ss") || is_common_word(word) || i + 1 == words.size()) {
+  if (word.ends_with("izes") || word.ends_with("ifies")) return word != "prizes" && word != "sizes";
+  if (!word.ends_with('s') || word.ends_with("ss") || is_common_word(word) ||
+      i + 1 == words.size()) {
     return false;
   }
   const std::string_view next = words[i + 1].of(text);
   if (is_finite_verb(next) || !are_joined(text, words[i], words[i + 1])) return false;
-  return is_capitalised(words[i - 1].of(text)) || is_determiner(next) || pronouns_that_follow.has(next);
+  return is_capitalised(words[i - 1].of(text)) || is_determiner(next) ||
+         pronouns_that_follow.has(next);
 }
 
 }  // namespace
@@ -104,9 +113,25 @@ bool has_verb(std::string_view text) {
   return false;
 }
 
+std::string in_singular(std::string_view predicate) {
+  const std::vector<Span> words = words_of(predicate.substr(0, 60));
+  const auto verb =
+      std::ranges::find_if(words, [&](Span word) { return !is_adverb(word.of(predicate)); });
+  std::string result(predicate);
+  if (verb == words.end()) return result;
+  static const std::map<std::string_view, std::string_view> irregular = {
+      {"are", "is"},  {"aren't", "isn't"}, {"do", "does"},  {"don't", "doesn't"},
+      {"go", "goes"}, {"have", "has"},     {"were", "was"}, {"discuss", "discusses"}};
+  if (const auto form = irregular.find(verb->of(predicate)); form != irregular.end()) {
+    return result.replace(verb->begin, verb->size(), form->second);
+  }
+  return present_verbs.has(verb->of(predicate)) ? result.insert(verb->end, "s") : result;
+}
+
 std::size_t main_clause_start(std::string_view sentence) {
   const std::string_view first = word_at(sentence, 0);
-  const bool is_participle = first.size() > 5 && (first.ends_with("ed") || first.ends_with("ing")) &&
+  const bool is_participle = first.size() > 5 &&
+                             (first.ends_with("ed") || first.ends_with("ing")) &&
                              is_lower(char_at(sentence, first.size() + 1).code);
   if (!is_preposition(first) && !clause_openers.has(first) && !is_participle &&
       !(first.ends_with("ly") && char_at(sentence, first.size()).code == ',')) {
@@ -135,10 +160,11 @@ std::string_view subject_of(std::string_view sentence) {
   if (is_common_word(first) && !is_determiner(first)) return "";
   for (std::size_t i = 1; i < std::min(words.size(), most_words + 1); ++i) {
     const std::string_view word = words[i].of(clause);
-    const bool ends_phrase = !is_capitalised(word) &&
-                             (is_adverb(word) || non_subjects.has(word) || (is_preposition(word) && word != "of"));
+    const bool ends_phrase = !is_capitalised(word) && (is_adverb(word) || non_subjects.has(word) ||
+                                                       (is_preposition(word) && word != "of"));
     if (ends_phrase && is_determiner(words[i - 1].of(clause))) continue;
-    if (ends_phrase || !are_joined(clause, words[i - 1], words[i]) || is_verb_at(clause, words, i)) {
+    if (ends_phrase || !are_joined(clause, words[i - 1], words[i]) ||
+        is_verb_at(clause, words, i)) {
       return has_verb(clause) ? Span{words[0].begin, words[i - 1].end}.of(clause) : "";
     }
   }

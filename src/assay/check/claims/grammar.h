@@ -1,6 +1,7 @@
 // Guesses at the shape of an English sentence, from word lists and endings.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,9 @@ bool is_capitalised(std::string_view word);
 
 // False for a fragment such as "Nausea and headache" or "In 1947".
 bool has_verb(std::string_view text);
+
+// " also have parking" becomes " also has parking".
+std::string in_singular(std::string_view predicate);
 
 // Where the main clause starts, after a phrase such as "In 1891," or "Born in Warsaw,".
 std::size_t main_clause_start(std::string_view sentence);

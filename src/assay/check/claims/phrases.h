@@ -16,6 +16,8 @@ extern const Pattern hedge;
 extern const Pattern refusal;
 // That the sources lack something, which also declines to answer.
 extern const Pattern gap_in_sources;
+// What the sources are about, or where the answer came from.
+extern const Pattern remark_on_sources;
 // Greetings, offers, advice to ask elsewhere, and talk of the answer itself.
 extern const Pattern courtesy;
 // "Here are", before a list or an answer.

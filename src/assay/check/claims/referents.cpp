@@ -20,9 +20,11 @@ const WordSet place_words("in at near across inside the");
 // An "it" that stands for nothing: "It is hard to say", "It seems that".
 const Pattern empty_it(
     "it(?:'s| is| was| can be| may be| would be| has been)(?: not)?(?: \\w{2,12}ly| also| very)? "
-    "(?!used|designed|made|built|open|close|related|known|said|believed|thought|due|next|home|similar|moved|sold|given)"
+    "(?!used|designed|made|built|open|close|related|known|said|believed|thought|due|next|home|"
+    "similar|moved|sold|given)"
     "\\w{2,15} (?:to|whether|if|how)\\b|it(?:'s| is| was)(?: \\w{2,15}){1,2} that\\b|"
-    "it (?:seems|appears|turns out|depends|takes|took|rain|snow)");
+    "it (?:is time|(?:is|may be|might be) worth|seems|appears|turns "
+    "out|depends|takes|took|rain|snow)");
 
 const Pattern human_deed(
     " (?:also )?(?:was born|died|said|says|told|wrote|married|studied|discovered|invented|"
@@ -32,14 +34,26 @@ const Pattern role(
     "author|president|minister|officer|driver|doctor|teacher|reviewer|customer|owner|player|"
     "actor|actress|singer|patient|student|chief|director)$");
 const Pattern institution(
-    "\\b(?:university|college|institute|company|inc|ltd|corp|prize|award|tower|river|street|"
+    "^(?!(?:president|mrs?|ms|dr|prof|professor)\\b).{0,60}\\b(?:university|college|institute|"
+    "company|inc|ltd|corp|prize|award|tower|river|street|"
     "city|park|museum|school|bank|hotel|restaurant|cafe|states|kingdom|war|party|church)\\b");
+// One of these is often "they".
+const Pattern group(
+    "\\b(?:restaurant|cafe|bar|shop|store|business|establishment|company|firm|team|band|group|"
+    "family|couple|government|agency|club)$");
+const Pattern conditional("(?:if|when|while|because|although|once|unless) ");
 const Pattern asked_about(
-    "(?:^(?:what|who) (?:is|are|was|were)|\\babout|^describe|^explain) ((?:[^ ?.,:]{1,30} ?){1,5})[?.]?$");
+    "(?:^(?:what|who) (?:is|are|was|were)|\\babout|^describe|^explain) ((?:[^ ?.,:]{1,30} "
+    "?){1,5})[?.]?$");
 
 bool is_one_name(std::string_view phrase) {
   const std::vector<Span> names = names_in(phrase);
   return names.size() == 1 && names[0].size() == phrase.size();
+}
+
+bool is_plural(std::string_view phrase) {
+  static const Pattern plural("(?:(?<!s|u|')s|people|children|men|police)$| and ");
+  return plural.occurs_in(phrase.substr(0, phrase.find(" of ")));
 }
 
 // "The tower" in the middle of a sentence is "the tower".
@@ -51,20 +65,20 @@ std::string in_mid_sentence(std::string phrase) {
 std::string with_referent(std::string_view sentence, Span word, const std::string& referent) {
   std::string name = word.begin == 0 ? capitalised(referent) : in_mid_sentence(referent);
   if (possessives.has(word.of(sentence))) name += name.ends_with('s') ? "'" : "'s";
-  std::string_view rest = sentence.substr(word.end);
+  std::string predicate(sentence.substr(word.end));
   static const Pattern short_are("'re ");
   static const Pattern short_has("'s (?=been|got|had)");
   static const Pattern short_is("'s ");
   static const Pattern short_have("'ve ");
-  for (const auto& [form, verb] : {std::pair{&short_are, " are "}, {&short_has, " has "},
-                                   {&short_is, " is "}, {&short_have, " have "}}) {
-    if (const std::size_t size = form->prefix_of(rest)) {
-      name += verb;
-      rest.remove_prefix(size);
-      break;
-    }
+  for (const auto& [form, verb] : {std::pair{&short_are, " are "},
+                                   {&short_has, " has "},
+                                   {&short_is, " is "},
+                                   {&short_have, " have "}}) {
+    if (const std::size_t size = form->prefix_of(predicate)) predicate.replace(0, size, verb);
   }
-  return std::string(sentence.substr(0, word.begin)) + name + std::string(rest);
+  const bool changes_number = ascii_lower(word.of(sentence)) == "they" && !is_plural(referent);
+  return std::string(sentence.substr(0, word.begin)) + name +
+         (changes_number ? in_singular(predicate) : predicate);
 }
 
 }  // namespace
@@ -88,7 +102,8 @@ void Referents::note_names(std::string_view sentence, bool as_topic) {
   const std::vector<Span> names = names_in(sentence);
   for (const Span span : names | std::views::reverse) {
     const std::string_view name = span.of(sentence);
-    const std::string_view before = word_before(sentence, skip_back(sentence, span.begin, is_space));
+    const std::string_view before =
+        word_before(sentence, skip_back(sentence, span.begin, is_space));
     const bool is_full = name.find(' ') != std::string_view::npos;
     if (place_words.has(before) || institution.occurs_in(name)) {
       places_.emplace(name);
@@ -100,10 +115,12 @@ void Referents::note_names(std::string_view sentence, bool as_topic) {
 }
 
 void Referents::note_topic(std::string_view text) {
-  static const Pattern unspaced_topic("^(?:请问|请介绍一下|介绍一下)?([^，。？谁什哪何]{2,12}?)(?:是|在|于|出生|的|は|について)");
+  static const Pattern unspaced_topic(
+      "^(?:请问|请介绍一下|介绍一下)?([^，。？谁什哪何]{2,12}?)(?:是|在|于|出生|的|は|について)");
   note_names(text, /*as_topic=*/true);
   const auto topic = asked_about.find(text, 1);
   if (topic && !has_verb(topic->of(text))) subject_ = trim(topic->of(text));
+  group_ = subject_;
   if (!is_unspaced(char_at(text, 0).code)) return;
   if (const auto name = unspaced_topic.find(text, 1)) unspaced_subject_ = name->of(text);
 }
@@ -115,6 +132,8 @@ void Referents::note_sentence(std::string_view sentence) {
   if (subject.empty()) return;
   const std::string_view predicate = sentence.substr(sentence.find(subject) + subject.size());
   const bool is_name = is_one_name(subject) && !places_.contains(subject);
+  if (is_plural(subject) || group.occurs_in(subject) || (is_name && !human_deed.opens(predicate)))
+    group_ = subject;
   if (!is_name && !role.opens(subject)) return;
   note_person(subject, /*first_choice=*/true);
   if (!is_name || people_.front().gender != 0 || human_deed.opens(predicate)) subject_.clear();
@@ -150,12 +169,13 @@ std::string Referents::resolve(std::string_view sentence) {
     return std::string(sentence);
   }
   // In "When Curie came, she was poor" the sentence names its own subject.
-  const bool names_its_own = has_verb(sentence.substr(0, begin));
+  const bool names_its_own = has_verb(sentence.substr(0, begin)) || conditional.opens(sentence);
   const std::string word = ascii_lower(span.of(sentence));
-  std::string referent = subject_;
+  std::string referent = word.starts_with("the") ? group_ : subject_;
   if (word == "he" || word == "his" || word == "she" || word == "her") {
     referent = person_for(word == "he" || word == "his" ? 'm' : 'f');
     subject_.clear();
+    if (group_ == referent) group_.clear();
   }
   note_names(sentence, /*as_topic=*/false);
   if (referent.empty() || names_its_own || empty_it.opens(sentence.substr(begin))) {

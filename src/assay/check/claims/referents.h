@@ -31,6 +31,7 @@ class Referents {
   std::deque<Person> people_;  // the likeliest first
   std::set<std::string, std::less<>> places_;
   std::string subject_;  // the last, unless it was a person
+  std::string group_;    // the last that could be "they"
   std::string unspaced_subject_;
 };
 

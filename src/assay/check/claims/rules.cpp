@@ -19,12 +19,15 @@ namespace {
 constexpr std::size_t longest_lead_in = 400;
 
 const Pattern source_list("(?:sources?|references?|citations?|bibliography|further reading):?$");
-const Pattern pointing_ahead("(?:,? (?:as follows|the following))?[:：]?$");
+const Pattern pointing_ahead(
+    "(?:,? (?:as follows|the following|(?:you [a-z ]{1,16})?follow (?:these|the following) "
+    "(?:\\w{1,12} )?steps))?[:：]?$");
 
 bool ends_in_colon(std::string_view text) { return text.ends_with(':') || text.ends_with("："); }
 
 std::string joined(std::string_view lead_in, std::string_view item) {
-  const std::string_view stem = lead_in.substr(0, pointing_ahead.find(lead_in).value_or(Span{}).begin);
+  const std::string_view stem =
+      lead_in.substr(0, pointing_ahead.find(lead_in).value_or(Span{}).begin);
   return std::string(stem) + ": " + std::string(item);
 }
 
@@ -68,7 +71,8 @@ class ClaimReader {
     const auto word = pronoun.find(question);
     if (!word || !names_in(question.substr(0, word->begin)).empty()) return question;
     const std::string tail = question.substr(word->begin, question.rfind('?') - word->begin);
-    return question.substr(0, word->begin) + scan::on_one_line(referents_.resolve(tail + " ")) + "?";
+    return question.substr(0, word->begin) + scan::on_one_line(referents_.resolve(tail + " ")) +
+           "?";
   }
 
   bool is_under_source_list(const Unit& unit) const {
@@ -82,13 +86,15 @@ class ClaimReader {
   bool is_only_label(std::size_t index) const {
     const Unit& unit = units_[index];
     if (unit.kind != UnitKind::heading || units_.size() == 1) return false;
-    const bool heads_table = index + 1 < units_.size() && units_[index + 1].kind == UnitKind::table_row;
+    const bool heads_table =
+        index + 1 < units_.size() && units_[index + 1].kind == UnitKind::table_row;
     return heads_table || words_of(unit.text).size() < 4 || subject_of(unit.text).empty();
   }
 
   void take(std::size_t index) {
     const Unit& unit = units_[index];
-    if (unit.kind == UnitKind::code || is_under_source_list(unit) || source_list.opens(unit.text)) return;
+    if (unit.kind == UnitKind::code || is_under_source_list(unit) || source_list.opens(unit.text))
+      return;
     const Statement statement = read_statement(unit.text);
     declined_ = declined_ || statement.declines;
     if (is_only_label(index)) {
@@ -99,13 +105,20 @@ class ClaimReader {
     if (statement.text.empty()) return;
 
     const std::string text = standing_alone(unit, statement.text);
+    // "It does not say when" shows what it is only with its subject named.
+    if (text != statement.text && unit.kind == UnitKind::sentence && !unit.starts_item) {
+      const Statement named = read_statement(text);
+      declined_ = declined_ || named.declines;
+      if (named.declines && named.text.empty()) return;
+    }
     const bool is_open = ends_in_colon(text) || !has_verb(statement.text);
     if (is_lead_in_[index] && is_open && text.size() <= longest_lead_in) {
       lead_ins_[index] = {text, statement.announced};
       return;
     }
     // "Run this:" and "Summary:" only point at what follows.
-    const bool only_points = ends_in_colon(text) && (statement.announced || subject_of(text).empty());
+    const bool only_points =
+        ends_in_colon(text) && (statement.announced || subject_of(text).empty());
     if (only_points && index + 1 < units_.size()) return;
     if (is_lead_in_[index]) lead_ins_[index] = {std::string(subject_of(text)), true};
     extraction_.claims.push_back({text, {unit.words_begin, unit.span.end}, index});
@@ -121,7 +134,8 @@ class ClaimReader {
       }
     }
     const bool may_answer = extraction_.claims.empty() || (is_item && is_fragment);
-    if (!question_.empty() && may_answer && !ends_in_colon(statement) && is_bare_answer(statement)) {
+    if (!question_.empty() && may_answer && !ends_in_colon(statement) &&
+        is_bare_answer(statement)) {
       referents_.note_topic(statement);
       return join_answer(question_, statement);
     }

@@ -13,8 +13,8 @@ bool is_question(std::string_view text) {
                      return !scan::is_alnum(code) && !scan::is_one_of(code, U"\"”’'」)");
                    })};
   const std::string_view ending = text.substr(words.end);
-  return ending.find('?') != std::string_view::npos || ending.find("？") != std::string_view::npos ||
-         text.ends_with("か。");
+  return ending.find('?') != std::string_view::npos ||
+         ending.find("？") != std::string_view::npos || text.ends_with("か。");
 }
 
 bool is_opinion(std::string_view text) {
@@ -46,7 +46,8 @@ std::string without_asides(std::string_view text) {
   if (const auto turn = contrast.find(text)) {
     const std::string_view rest = text.substr(turn->end);
     const bool declines = phrases::refusal.opens(rest) || phrases::gap_in_sources.opens(rest);
-    if (declines && after_turn(rest, 0).empty()) kept = std::string(text.substr(0, turn->begin)) + ".";
+    if (declines && after_turn(rest, 0).empty())
+      kept = std::string(text.substr(0, turn->begin)) + ".";
   }
   if (const auto frame = phrases::inner_frame.find(kept)) kept.erase(frame->begin, frame->size());
   return kept;
@@ -60,6 +61,10 @@ Statement read_statement(std::string_view sentence) {
   const bool is_rhetorical = rhetorical.opens(sentence);
   if (is_question(sentence) && !is_rhetorical) return {};
 
+  static const Pattern short_answer(
+      "(?:yes|no), (?:it|he|she|they|there|you|I) [^ ]{2,8}(?: not)?[.!]?$");
+  if (short_answer.opens(sentence)) return {.text = std::string(scan::word_at(sentence, 0)) + "."};
+
   Statement statement;
   std::string_view text = sentence;
   const auto declining = [](std::string_view words) {
@@ -70,14 +75,17 @@ Statement read_statement(std::string_view sentence) {
     const std::size_t conceded = concession.prefix_of(text);
     if (is_opinion(text)) {
       text = "";
-    } else if (const std::size_t frame = std::max(phrases::frame.prefix_of(text), phrases::hedge.prefix_of(text))) {
+    } else if (const std::size_t frame =
+                   std::max(phrases::frame.prefix_of(text), phrases::hedge.prefix_of(text))) {
       text = scan::trim(text.substr(frame));
     } else if (const std::size_t declined = declining(text.substr(conceded))) {
       statement.declines = true;
       const std::size_t comma = text.find(", ", conceded + declined);
-      text = conceded > 0 && comma != std::string_view::npos ? text.substr(comma + 2)
-                                                             : after_turn(text, conceded + declined);
-    } else if (const std::size_t courtesy = phrases::courtesy.prefix_of(text)) {
+      text = conceded > 0 && comma != std::string_view::npos
+                 ? text.substr(comma + 2)
+                 : after_turn(text, conceded + declined);
+    } else if (const std::size_t courtesy = std::max(phrases::courtesy.prefix_of(text),
+                                                     phrases::remark_on_sources.prefix_of(text))) {
       text = after_turn(text, courtesy);
     } else if (const std::size_t announcement = phrases::announcement.prefix_of(text)) {
       statement.announced = true;

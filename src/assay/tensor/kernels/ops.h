@@ -1,6 +1,7 @@
-// The operations that architectures are written over, on rows packed without padding: [tokens, width].
-// `plain` runs on any device and has gradients. `tuned` is f32 on the CPU, for inference, and gives
-// a sequence the same bits whatever else is in its batch. The tuned linear is PackedLinear.
+// The operations that architectures are written over, on rows packed without padding: [tokens,
+// width]. `plain` runs on any device and has gradients. `tuned` is f32 on the CPU, for inference,
+// and gives a sequence the same bits whatever else is in its batch. The tuned linear is
+// PackedLinear.
 #pragma once
 
 #include <ATen/core/Tensor.h>

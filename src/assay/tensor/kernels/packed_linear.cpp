@@ -87,9 +87,10 @@ std::vector<at::Tensor> PackedLinear::pack(Precision precision, const at::Tensor
                                            const at::Tensor& bias, const at::Tensor& sample) {
   if (precision == Precision::int8) {
     const Int8Weights int8 = quantize_weights(weight, bias, sample);
-    return {pack_tiles(precision, int8.codes),
-            at::stack({int8.scale, int8.codes.sum(1, false, at::kFloat).mul(int8.scale), int8.bias}),
-            at::stack({int8.input_gain, int8.input_shift})};
+    return {
+        pack_tiles(precision, int8.codes),
+        at::stack({int8.scale, int8.codes.sum(1, false, at::kFloat).mul(int8.scale), int8.bias}),
+        at::stack({int8.input_gain, int8.input_shift})};
   }
   return {pack_tiles(precision, weight.to(input_type(precision))),
           at::stack({at::ones(bias.sizes()), at::zeros(bias.sizes()), bias}),
@@ -133,7 +134,8 @@ at::Tensor PackedLinear::forward(const at::Tensor& x, Activation activation) con
                   weight_tiles + column_tile * tiles_.size(1), sums.data());
 
     const int64_t column = column_tile * tile_columns_;
-    const simd::ColumnTerms columns{terms + column, terms + out_ + column, terms + 2 * out_ + column};
+    const simd::ColumnTerms columns{terms + column, terms + out_ + column,
+                                    terms + 2 * out_ + column};
     for (int64_t r = 0, row = row_tile * tile_rows; r < tile_rows && row < rows; ++r, ++row) {
       simd::finish_row(&sums[r * tile_columns_], std::min(tile_columns_, out_ - column),
                        input.ranges[row], columns, activation, out + row * out_ + column);

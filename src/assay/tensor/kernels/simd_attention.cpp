@@ -57,7 +57,8 @@ class Buffer {
 HWY_FLATTEN void multiply(Rows left, Panels right, int64_t depth, int64_t begin, int64_t end,
                           float* out, int64_t out_stride) {
   std::array<const float*, block> rows{};
-  for (int64_t r = 0; r < block; ++r) rows[r] = left.data + std::min(r, left.count - 1) * left.stride;
+  for (int64_t r = 0; r < block; ++r)
+    rows[r] = left.data + std::min(r, left.count - 1) * left.stride;
   for (int64_t column = begin; column < end; column += step) {
     const float* first = right.column(column);
     const float* second = right.column(column + lanes);
@@ -135,7 +136,8 @@ HWY_FLATTEN float exponentiate(float* scores, const float* query_terms, const fl
     if (query_terms) values = hn::Add(values, load(query_terms + j));
     if (key_terms) values = hn::Add(values, load(key_terms + j));
     if (j + lanes > visible) {
-      values = hn::IfThenElse(hn::FirstN(floats, std::max<int64_t>(visible - j, 0)), values, hidden);
+      values =
+          hn::IfThenElse(hn::FirstN(floats, std::max<int64_t>(visible - j, 0)), values, hidden);
     }
     store(values, scores + j);
     highest = hn::Max(highest, values);
@@ -174,7 +176,8 @@ void attend(const Head& head) {
   }
 
   for (int64_t i = 0; i < head.queries; i += block) {
-    const Rows queries{head.query + i * head.stride, head.stride, std::min(block, head.queries - i)};
+    const Rows queries{head.query + i * head.stride, head.stride,
+                       std::min(block, head.queries - i)};
     const int64_t position = head.first_position + i;
     const int64_t seen = head.causal ? position + queries.count : head.keys;
     multiply(queries, keys, head.size, 0, seen, scores, stride);
@@ -187,11 +190,11 @@ void attend(const Head& head) {
     }
     std::array<float, block> totals{};
     for (int64_t r = 0; r < queries.count; ++r) {
-      totals[r] = exponentiate(
-          scores + r * stride,
-          head.relative_keys ? band + r * stride + centre - r - band_begin : nullptr,
-          key_terms ? key_terms + (i + r) * stride : nullptr, head.causal ? position + r + 1 : seen,
-          seen, head.scale);
+      totals[r] =
+          exponentiate(scores + r * stride,
+                       head.relative_keys ? band + r * stride + centre - r - band_begin : nullptr,
+                       key_terms ? key_terms + (i + r) * stride : nullptr,
+                       head.causal ? position + r + 1 : seen, seen, head.scale);
     }
     multiply({scores, stride, queries.count}, values, seen, 0, head.size, sums, stride);
     for (int64_t r = 0; r < queries.count; ++r) {

@@ -61,7 +61,8 @@ HWY_INLINE Vector polynomial(Vector x, float constant, Higher... higher) {
 HWY_INLINE Vector exp_negative(Vector x) {
   const hn::RebindToSigned<Floats> integers;
   const auto power = hn::NearestInt(hn::Mul(x, all(std::numbers::log2e_v<float>)));
-  const Vector rest = hn::NegMulAdd(hn::ConvertTo(floats, power), all(std::numbers::ln2_v<float>), x);
+  const Vector rest =
+      hn::NegMulAdd(hn::ConvertTo(floats, power), all(std::numbers::ln2_v<float>), x);
   const Vector near_one =
       polynomial(rest, 1.F, 1.F, 1.F / 2, 1.F / 6, 1.F / 24, 1.F / 120, 1.F / 720);
   const auto bits = hn::Add(hn::BitCast(integers, near_one), hn::ShiftLeft<23>(power));

@@ -40,9 +40,8 @@ HWY_INLINE Vector relu(Vector x) { return hn::ZeroIfNegative(x); }
 
 template <Vector (*function)(Vector)>
 HWY_FLATTEN void apply(float* row, std::int64_t size) {
-  for_each_vector(size, [=](std::int64_t i, std::int64_t count) HWY_ATTR {
-    store(function(load(row + i, count)), row + i, count);
-  });
+  for_each_vector(size, [=](std::int64_t i, std::int64_t count)
+                            HWY_ATTR { store(function(load(row + i, count)), row + i, count); });
 }
 
 HWY_FLATTEN RowRange quantize_row(const float* x, const float* gain, const float* shift,
@@ -94,7 +93,8 @@ HWY_FLATTEN void add_norm_row(const float* x, const float* residual, std::int64_
                               float* out) {
   Vector sum = all(0);
   for_each_vector(size, [&](std::int64_t i, std::int64_t count) HWY_ATTR {
-    const Vector values = hn::Add(load(x + i, count), residual ? load(residual + i, count) : all(0));
+    const Vector values =
+        hn::Add(load(x + i, count), residual ? load(residual + i, count) : all(0));
     store(values, out + i, count);
     sum = hn::Add(sum, values);
   });

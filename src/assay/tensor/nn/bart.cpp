@@ -54,7 +54,8 @@ class Stack {
   }
 
   // The encoder returns every token. The decoder, given those as `encoded`, returns the last ones.
-  States forward(const at::Tensor& words, const PackedBatch& batch, const States& encoded = {}) const {
+  States forward(const at::Tensor& words, const PackedBatch& batch,
+                 const States& encoded = {}) const {
     States x{embedding_norm_.forward(words, positions_.forward(batch.positions(first_position))),
              batch.segments};
     for (const Layer& layer : layers_) {

@@ -32,8 +32,9 @@ States AttentionBlock::forward(const States& x, const States& memory,
                                .heads = heads,
                                .scale = 1 / std::sqrt(static_cast<float>(head_size * products)),
                                .causal = causal};
-  const auto attended = (tuned ? tuned::attention : plain::attention)(
-      query.forward(x.rows), key.forward(memory.rows), value.forward(memory.rows), layout, relative);
+  const auto attended =
+      (tuned ? tuned::attention : plain::attention)(query.forward(x.rows), key.forward(memory.rows),
+                                                    value.forward(memory.rows), layout, relative);
   return {norm.forward(output.forward(attended), x.rows), x.segments};
 }
 

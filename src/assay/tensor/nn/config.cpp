@@ -50,7 +50,9 @@ double Config::number(const char* key, double fallback) const {
   return find<double>(key).value_or(fallback);
 }
 
-bool Config::flag(const char* key, bool fallback) const { return find<bool>(key).value_or(fallback); }
+bool Config::flag(const char* key, bool fallback) const {
+  return find<bool>(key).value_or(fallback);
+}
 
 std::string Config::text(const char* key, const std::string& fallback) const {
   return find<std::string>(key).value_or(fallback);
@@ -62,9 +64,12 @@ bool Config::lists(const char* key, const std::string& word) const {
 
 Activation Config::activation(const char* key, const std::string& fallback) const {
   static const std::map<std::string, Activation> by_name = {
-      {"gelu", Activation::gelu},           {"gelu_python", Activation::gelu},
-      {"gelu_new", Activation::gelu_tanh},  {"gelu_pytorch_tanh", Activation::gelu_tanh},
-      {"gelu_fast", Activation::gelu_tanh}, {"relu", Activation::relu},
+      {"gelu", Activation::gelu},
+      {"gelu_python", Activation::gelu},
+      {"gelu_new", Activation::gelu_tanh},
+      {"gelu_pytorch_tanh", Activation::gelu_tanh},
+      {"gelu_fast", Activation::gelu_tanh},
+      {"relu", Activation::relu},
       {"tanh", Activation::tanh}};
   const auto entry = by_name.find(text(key, fallback));
   if (entry == by_name.end()) refuse(key);

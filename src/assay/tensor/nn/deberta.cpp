@@ -59,7 +59,8 @@ class RelativePositions {
       return select_rows(projection->forward_plain(embeddings), rows_);
     };
     if (!converted_) return project();
-    return converted_->get(name, [&] { return std::vector{tuned::pack_relative(project(), heads)}; })
+    return converted_
+        ->get(name, [&] { return std::vector{tuned::pack_relative(project(), heads)}; })
         .front();
   }
 
@@ -80,18 +81,21 @@ class Convolution {
       : size_(config.size("conv_kernel_size")),
         groups_(config.integer("conv_groups", 1)),
         activation_(config.activation("conv_act", "tanh")),
-        weight_(weights.parameter("deberta.encoder.conv.conv.weight", {width, width / groups_, size_})),
+        weight_(
+            weights.parameter("deberta.encoder.conv.conv.weight", {width, width / groups_, size_})),
         bias_(weights.parameter("deberta.encoder.conv.conv.bias", {width})),
         norm_(weights, "deberta.encoder.conv.LayerNorm", width, epsilon_of(config)) {}
 
   States forward(const States& embedded, const States& x) const {
     std::vector<at::Tensor> pieces;
     for (std::size_t i = 0; i < x.segments.size(); ++i) {
-      const auto tokens = embedded.rows.narrow(0, embedded.segments[i].offset, embedded.segments[i].count);
+      const auto tokens =
+          embedded.rows.narrow(0, embedded.segments[i].offset, embedded.segments[i].count);
       const auto mixed = at::conv1d(tokens.t(), weight_, bias_, 1, (size_ - 1) / 2, 1, groups_).t();
       pieces.push_back(mixed.narrow(0, x.segments[i].position, x.segments[i].count));
     }
-    return {norm_.forward(plain::activate(at::cat(pieces).contiguous(), activation_), x.rows), x.segments};
+    return {norm_.forward(plain::activate(at::cat(pieces).contiguous(), activation_), x.rows),
+            x.segments};
   }
 
  private:

@@ -36,7 +36,8 @@ at::Tensor Linear::forward(const at::Tensor& x, Activation activation) const {
   if (!weights_->tuned()) return forward_plain(x, activation);
   if (!packed_) {
     packed_.emplace(precision_, in_, out_, weights_->backend().converted->get(name_, [&] {
-      return PackedLinear::pack(precision_, tensor(".weight", {out_, in_}), tensor(".bias", {out_}), x);
+      return PackedLinear::pack(precision_, tensor(".weight", {out_, in_}), tensor(".bias", {out_}),
+                                x);
     }));
   }
   return packed_->forward(x, activation);

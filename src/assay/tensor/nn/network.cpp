@@ -16,9 +16,11 @@ NetworkMaker architecture_of(const Config& config) {
                                                                     {"roberta", make_bert},
                                                                     {"xlm-roberta", make_bert}};
   const std::string type = config.text("model_type", "");
-  if (const auto entry = by_model_type.find(type); entry != by_model_type.end()) return entry->second;
-  throw Error("{}: assay cannot run the architecture \"{}\"; choose a model whose model_type is one of {}",
-              config.path().string(), type, fmt::join(std::views::keys(by_model_type), ", "));
+  if (const auto entry = by_model_type.find(type); entry != by_model_type.end())
+    return entry->second;
+  throw Error(
+      "{}: assay cannot run the architecture \"{}\"; choose a model whose model_type is one of {}",
+      config.path().string(), type, fmt::join(std::views::keys(by_model_type), ", "));
 }
 
 }  // namespace assay

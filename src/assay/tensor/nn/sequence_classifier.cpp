@@ -32,8 +32,8 @@ Precision precision_for(const ComputeOptions& options) {
 }
 
 // A changed model takes over its old file, so that stale conversions do not pile up.
-ConvertedCache open_cache(const Config& config, std::span<const fs::path> files, Precision precision,
-                          std::span<const Tokens> typical_inputs) {
+ConvertedCache open_cache(const Config& config, std::span<const fs::path> files,
+                          Precision precision, std::span<const Tokens> typical_inputs) {
   std::string key = config.dump();
   for (const fs::path& file : files) {
     key += fmt::format(" {} {} {}", fs::canonical(file).string(), fs::file_size(file),
@@ -58,7 +58,8 @@ void require_runnable(const Config& config, const ComputeOptions& options) {
   architecture_of(config);
   if (options.device != Device::cuda) return;
   if (!at::hasCUDA()) {
-    throw Error("--device cuda needs a GPU and an assay built with a CUDA LibTorch; use --device cpu");
+    throw Error(
+        "--device cuda needs a GPU and an assay built with a CUDA LibTorch; use --device cpu");
   }
   if (options.precision == Precision::int8) {
     throw Error("int8 runs on a CPU only; with --device cuda use --precision f32 or bf16");
@@ -98,7 +99,8 @@ SequenceClassifier::~SequenceClassifier() = default;
 
 std::size_t SequenceClassifier::max_tokens() const { return loaded_->network->max_tokens(); }
 
-std::vector<std::vector<float>> SequenceClassifier::logits(std::span<const Tokens> sequences) const {
+std::vector<std::vector<float>> SequenceClassifier::logits(
+    std::span<const Tokens> sequences) const {
   for (const Tokens& sequence : sequences) {
     if (sequence.ids.empty() || sequence.ids.size() > max_tokens()) {
       throw Error("the model reads 1 to {} tokens, and was given {}; shorten the text",

@@ -41,7 +41,8 @@ const StoredTensor& Weights::stored(const std::string& name, at::IntArrayRef sha
 
 at::Tensor Weights::parameter(const std::string& name, at::IntArrayRef shape) {
   if (!parameters_.contains(name)) {
-    const auto type = !tuned() && backend_.precision == Precision::bf16 ? at::kBFloat16 : at::kFloat;
+    const auto type =
+        !tuned() && backend_.precision == Precision::bf16 ? at::kBFloat16 : at::kFloat;
     const at::Device device(backend_.device == Device::cuda ? at::kCUDA : at::kCPU);
     parameters_[name] = stored(name, shape).read().to(device, type);
     if (backend_.trainable) parameters_[name].requires_grad_();

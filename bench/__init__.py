@@ -1,0 +1,1 @@
+"""Benchmarks. `make bench B=NAME DATA=FOLDER` runs the module NAME."""

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# `lint.sh BUILD_FOLDER` runs every linter, and `lint.sh --fix` the formatters. Run it through make.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+readonly linters=.deps/lint/bin
+readonly crate=(--manifest-path bridge/Cargo.toml)
+mapfile -t cpp_files < <(find src tests bench bridge/include -name '*.cpp' -o -name '*.h')
+
+if [[ $1 == --fix ]]; then
+  "$linters/clang-format" -i "${cpp_files[@]}"
+  "$linters/ruff" format --quiet
+  cargo fmt "${crate[@]}"
+  exit 0
+fi
+
+"$linters/clang-format" --dry-run --Werror "${cpp_files[@]}"
+"$linters/shellcheck" .ci/run scripts/*.sh
+"$linters/ruff" format --quiet --diff
+"$linters/ruff" check --quiet
+"$linters/mypy" --strict bench scripts
+cargo fmt "${crate[@]}" --check
+cargo clippy "${crate[@]}" --quiet --target-dir "$1/cargo" -- --deny warnings
+"$linters/python" scripts/tidy.py --build "$1"

@@ -1,0 +1,73 @@
+#include "assay/evidence/premises.h"
+
+#include <gmock/gmock.h>
+
+namespace assay {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr Scope narrow{.matches = 3, .least_news = 0.1, .bytes = 600};
+
+Premise premise_for(const Library& library, std::string_view claim, Scope scope = narrow) {
+  const Library* const only = &library;
+  return select_premises({&only, 1}, claim, {&scope, 1}).at(0);
+}
+
+std::string filler(int sentences) {
+  std::string text;
+  for (int i = 0; i < sentences; ++i) text += "Shelf " + std::to_string(i) + " holds boxes. ";
+  return text;
+}
+
+TEST(Premises, JoinSentencesThatLieFarApartUnderTheirTitle) {
+  const Library library(
+      {{"a", "Orla Works",
+        "The mill opened in 1902. " + filler(5000) + "It was rebuilt in brick."}});
+  EXPECT_THAT(premise_for(library, "The mill opened in 1902 and was rebuilt in brick.").text,
+              AllOf(testing::StartsWith("Orla Works. The mill opened in 1902."),
+                    HasSubstr("rebuilt in brick"), testing::SizeIs(testing::Lt(200))));
+}
+
+TEST(Premises, BringHeadingsLeadInsAndAntecedents) {
+  const Library library({{"a", "",
+                          "# Basic plan\n\nIt excludes:\n\n- backups\n\n# People\n\nAna Ruiz "
+                          "joined. She sings. She paints."}});
+  EXPECT_EQ(premise_for(library, "backups").text, "Basic plan. It excludes: backups");
+  EXPECT_EQ(premise_for(library, "Someone paints").text, "People. Ana Ruiz joined. She paints.");
+}
+
+TEST(Premises, NeighboursStayWithinTheirDocument) {
+  const Library library({{"a", "", "Other matter."}, {"b", "", "Before. The kiln is hot. After."}});
+  EXPECT_EQ(
+      premise_for(library, "kiln", {.matches = 1, .bytes = 99, .bytes_with_neighbours = 99}).text,
+      "Before. The kiln is hot. After.");
+}
+
+TEST(Premises, FindTheEndOfOneEndlessSentence) {
+  std::string text;
+  for (int i = 0; i < 20'000; ++i) text += "and so on ";
+  const Library library({{"a", "", text + "the kiln is hot"}});
+  EXPECT_THAT(premise_for(library, "The kiln is hot.").text, HasSubstr("the kiln is hot"));
+}
+
+TEST(Premises, JsonReadsAsStatements) {
+  const std::string json = R"({"hasGarden": false, "music": null, "name": "Caf\u00e9 Uno"})";
+  const Library library({{"a", "", json}});
+  const Premise premise = premise_for(library, "It has a garden and music.");
+  EXPECT_THAT(premise.text,
+              AllOf(HasSubstr("Has garden: no"), HasSubstr("Café Uno"), Not(HasSubstr("usic"))));
+  EXPECT_EQ(premise.quotes.at(0)->span.of(json), R"("hasGarden": false)");
+}
+
+TEST(Premises, CountSpansInCodePoints) {
+  const Library library({{"a", "", "🙂 Café.\r\n\r\nThe kiln is hot."}});
+  const Passage passage = *premise_for(library, "kiln").quotes.at(0);
+  EXPECT_EQ(passage.code_points, (Span{11, 27}));
+  EXPECT_EQ(passage.line, 3);
+}
+
+}  // namespace
+}  // namespace assay
