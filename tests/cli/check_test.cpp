@@ -40,9 +40,9 @@ class Program : public testing::Test {
     const ScopedEnv program("A", ASSAY_PROGRAM);
     const ScopedEnv examples("E", source_folder / "examples");
     const ScopedEnv here("HERE", folder.path());
+    const std::string script = "cd \"$HERE\" && (" + commands + ") </dev/null >.out 2>.err";
     // NOLINTNEXTLINE(bugprone-command-processor): the tests are about what a shell's user sees
-    const int status =
-        std::system(("cd \"$HERE\" && (" + commands + ") </dev/null >.out 2>.err").c_str());
+    const int status = std::system(script.c_str());
     return {WEXITSTATUS(status), read_file(folder.path() / ".out"),
             read_file(folder.path() / ".err")};
   }

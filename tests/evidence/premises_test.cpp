@@ -67,6 +67,7 @@ TEST(Premises, CountSpansInCodePoints) {
   const Passage passage = *premise_for(library, "kiln").quotes.at(0);
   EXPECT_EQ(passage.code_points, (Span{11, 27}));
   EXPECT_EQ(passage.line, 3);
+  EXPECT_EQ(Library({{"a", "", "One.\r\rTwo."}}).passages().back().line, 3);
 }
 
 }  // namespace

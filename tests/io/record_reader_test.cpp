@@ -36,9 +36,9 @@ TEST(RecordReader, ReadsRecordsHoweverTheyAreLaidOut) {
   for (const char* bytes : {
            "{\"response\": \"a\"}\n{\"response\": \"b\"}\n",
            "\xEF\xBB\xBF{\"response\": \"a\"}\r\n\r\n\xEF\xBB\xBF{\"response\": \"b\"}",
-           "{\"response\": \"a\"}{\"response\": \"b\"}",
+           R"({"response": "a"}{"response": "b"})",
            "{\"response\": \"a\"},\n{\" Response\": \"b\"},\n",
-           "[{\"response\": \"a\"}, {\"response\": \"b\"}]",
+           R"([{"response": "a"}, {"response": "b"}])",
            "[\n  {\n    \"response\": \"a\"\n  },\n  {\n    \"response\": \"b\"\n  }\n]\n",
            "{\n  \"response\": \"a\",\n  \"x\": [\n    {}\n  ]\n}\n{\n\"response\": \"b\"\n}\n",
        }) {
@@ -96,6 +96,11 @@ TEST(RecordReader, ADocumentIsOneResponse) {
   EXPECT_THAT(texts("", "answer.md"), ElementsAre(""));
   EXPECT_THAT(error_of([] { texts("%PDF-1.7", "a.pdf"); }),
               AllOf(HasSubstr("a.pdf"), HasSubstr("save it as")));
+}
+
+TEST(RecordReader, OneNulDoesNotMakeAFileBinary) {
+  EXPECT_THAT(texts("Tea is hot.\0"s, "a.txt"), ElementsAre("Tea is hot.\0"s));
+  EXPECT_THAT(error_of([] { texts("\x89PNG\r\n\0\0\0\rIHDR"s, "a.txt"); }), HasSubstr("binary"));
 }
 
 TEST(RecordReader, ContextIsTextObjectsOrAnyJson) {

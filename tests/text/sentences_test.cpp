@@ -103,6 +103,10 @@ TEST(Units, ReadMarkdown) {
   EXPECT_EQ(units[6].kind, UnitKind::code);
 }
 
+TEST(Units, DropColourCodes) {
+  EXPECT_EQ(read_units("\x1b[1;32mTea is hot.\x1b[0m").at(0).text, "Tea is hot.");
+}
+
 TEST(Terms, MatchAcrossCaseAccentsEndingsAndSeparators) {
   EXPECT_EQ(content_terms("The CAFÉS studied 1,200"), content_terms("a cafe studies 1200"));
   EXPECT_NE(content_terms("1.5"), content_terms("15"));

@@ -63,6 +63,7 @@ std::vector<Result> Checker::check(std::span<const Record> records,
     if (records.size() == 1) return {failed(records[0], records[0].place + ": " + error.what())};
   }
   std::vector<Result> results;
+  results.reserve(records.size());
   for (std::size_t i = 0; i < records.size(); ++i)
     results.push_back(check(records.subspan(i, 1))[0]);
   return results;

@@ -27,6 +27,10 @@ std::vector<Passage> passages_of(const Unit& unit, std::string_view text) {
   return pieces;
 }
 
+std::size_t line_ends_in(std::string_view text) {
+  return std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r'));
+}
+
 }  // namespace
 
 Library::Library(std::vector<Document> documents) : documents_(std::move(documents)) {
@@ -52,7 +56,7 @@ void Library::add_passages(std::size_t document) {
   for (const Unit& unit : units) {
     passage_of_unit.push_back(passages_.size());
     for (Passage& passage : passages_of(unit, text)) {
-      line += std::ranges::count(Span{counted, passage.span.begin}.of(text), '\n');
+      line += line_ends_in(Span{counted, passage.span.begin}.of(text));
       counted = passage.span.begin;
       passage.document = document;
       passage.code_points = {code_points.at(passage.span.begin), code_points.at(passage.span.end)};

@@ -3,7 +3,6 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "assay/base/error.h"
@@ -36,6 +35,13 @@ void append_converted(std::string& text, std::string_view bytes, const char* enc
       .toUTF8String(text);
 }
 
+// A stray NUL, as some exports leave, does not make a text binary.
+bool is_binary(std::string_view start) {
+  const auto controls =
+      std::ranges::count_if(start, [](unsigned char byte) { return byte < '\t'; });
+  return controls > 1 && controls * 100 > std::ssize(start);
+}
+
 std::string_view unread_format(const std::string& path, std::string_view start) {
   const std::string extension = ascii::lower(std::filesystem::path(path).extension().string());
   const std::string opening = ascii::lower(ascii::trim(start.substr(0, 64)));
@@ -46,7 +52,7 @@ std::string_view unread_format(const std::string& path, std::string_view start) 
   if (extension == ".html" || extension == ".htm" || opening.starts_with("<!doctype html")) {
     return "a web page";
   }
-  if (!is_wide_text(start) && start.find('\0') != std::string_view::npos) return "a binary file";
+  if (!is_wide_text(start) && is_binary(start)) return "a binary file";
   return "";
 }
 

@@ -27,7 +27,8 @@ std::string as_text(const Json* value) {
 }
 
 bool is_chat(const Json* value) {
-  return value && value->is_array() && !value->empty() && field(value->front(), "role");
+  return value != nullptr && value->is_array() && !value->empty() &&
+         field(value->front(), "role") != nullptr;
 }
 
 std::string part_text(const Json& part, const Record& record) {
@@ -88,7 +89,7 @@ void read_chat(const Json& messages, bool has_response, Record& record) {
 
 Document document_of(const Json& item, std::size_t index) {
   const Json* text = field(item, "text");
-  const bool has_text = text && text->is_string();
+  const bool has_text = text != nullptr && text->is_string();
   Document document{.source = as_text(field(item, "id")),
                     .title = has_text ? as_text(field(item, "title")) : "",
                     .text = item.is_null() ? "" : as_text(has_text ? text : &item)};
@@ -156,9 +157,9 @@ void read_fields(const Json& json, Record& record) {
 
   record.title = as_text(field(json, "title"));
   read_evidence(json, record);
-  if (messages) read_chat(*messages, response || claim, record);
+  if (messages) read_chat(*messages, response != nullptr || claim != nullptr, record);
   if (prompt && prompt != messages) record.prompt = as_text(prompt);
-  record.whole_claim = claim && as_text(response).empty();
+  record.whole_claim = claim != nullptr && as_text(response).empty();
   if (response || claim) read_text(record.whole_claim ? *claim : *response, record);
 }
 

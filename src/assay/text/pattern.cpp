@@ -12,7 +12,7 @@ struct Pattern::Compiled {
   std::optional<Span> match(std::string_view text, bool at_start, int group) const {
     UErrorCode status = U_ZERO_ERROR;
     const icu::LocalUTextPointer input(
-        utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
+        utext_openUTF8(nullptr, text.data(), static_cast<std::int64_t>(text.size()), &status));
     const std::unique_ptr<icu::RegexMatcher> matcher(pattern->matcher(status));
     matcher->reset(input.getAlias());
     const bool found = (at_start ? matcher->lookingAt(status) : matcher->find(status)) != 0;

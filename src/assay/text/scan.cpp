@@ -23,6 +23,7 @@ Char char_at(std::string_view text, std::size_t at) {
   const std::size_t available = std::min(longest_char, text.size() - at);
   std::size_t size = 0;
   UChar32 code = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT(bytes, size, available, code);
   return code < 0 ? Char{replacement, 1} : Char{static_cast<char32_t>(code), size};
 }

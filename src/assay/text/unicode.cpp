@@ -13,6 +13,7 @@ std::size_t character_length(std::string_view bytes) {
   const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
   std::size_t length = 0;
   UChar32 code_point = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
   U8_NEXT(data, length, bytes.size(), code_point);
   return code_point < 0 ? 0 : length;
 }

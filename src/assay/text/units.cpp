@@ -20,6 +20,17 @@ bool ends_with_any(std::string_view text, std::u32string_view codes) {
   return is_one_of(char_before(text, text.size()).code, codes);
 }
 
+// Text that was copied from a terminal has them.
+std::string without_colour_codes(std::string_view text) {
+  std::string kept;
+  for (std::size_t at = 0; (at = text.find("\x1b[")) != std::string_view::npos;) {
+    const std::size_t last = std::min(text.find_first_not_of("0123456789;", at + 2), text.size());
+    kept += text.substr(0, at);
+    text.remove_prefix(text.substr(last).starts_with('m') ? last + 1 : at + 1);
+  }
+  return kept.append(text);
+}
+
 // The words at `span` on one line, without citation marks, unless those are all there is.
 std::string clean(const MappedText& words, Span span) {
   const std::string_view text = span.of(words.text());
@@ -36,7 +47,7 @@ std::string clean(const MappedText& words, Span span) {
   }
   // "It rained.[1]." has a stop to spare.
   if (text.substr(copied) != "." || !kept.ends_with('.')) kept += text.substr(copied);
-  return on_one_line(has_words(kept) ? kept : text);
+  return on_one_line(without_colour_codes(has_words(kept) ? kept : text));
 }
 
 std::string clean(const MappedText& words) { return clean(words, {0, words.text().size()}); }

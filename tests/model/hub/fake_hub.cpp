@@ -80,14 +80,23 @@ class FakeHub::Servers {
     };
     const std::string prefix = "/acme/tiny/resolve/";
     const auto start = target.find(prefix);
-    if (start == std::string::npos) return not_found("RepoNotFound");
+    if (start == std::string::npos) {
+      not_found("RepoNotFound");
+      return;
+    }
     const std::string rest = target.substr(start + prefix.size());
     const std::string revision = rest.substr(0, rest.find('/'));
     const std::string name = rest.substr(rest.find('/') + 1);
     const auto commit = state_.branches.contains(revision) ? state_.branches[revision] : revision;
-    if (!state_.commits.contains(commit)) return not_found("RevisionNotFound");
+    if (!state_.commits.contains(commit)) {
+      not_found("RevisionNotFound");
+      return;
+    }
     reply.set_header("X-Repo-Commit", commit);
-    if (!state_.commits[commit].contains(name)) return not_found("EntryNotFound");
+    if (!state_.commits[commit].contains(name)) {
+      not_found("EntryNotFound");
+      return;
+    }
 
     const std::string content = "/content?commit=" + commit + "&name=" + name;
     if (name.ends_with(".safetensors")) {

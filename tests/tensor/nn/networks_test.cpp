@@ -60,7 +60,7 @@ TEST_P(Networks, GradientsMatchTransformers) {
   ASSERT_EQ(weights.parameters().size(), gradients.tensors.size());
   for (const auto& [name, stored] : gradients.tensors) {
     const at::Tensor wanted = stored.read();
-    const float gap = weights.parameters().at(name).grad().sub(wanted).abs().max().item<float>();
+    const auto gap = weights.parameters().at(name).grad().sub(wanted).abs().max().item<float>();
     EXPECT_LT(gap, 1e-4 + 1e-3 * wanted.abs().max().item<float>()) << name;
   }
 }

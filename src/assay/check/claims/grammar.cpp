@@ -133,8 +133,8 @@ std::size_t main_clause_start(std::string_view sentence) {
   const bool is_participle = first.size() > 5 &&
                              (first.ends_with("ed") || first.ends_with("ing")) &&
                              is_lower(char_at(sentence, first.size() + 1).code);
-  if (!is_preposition(first) && !clause_openers.has(first) && !is_participle &&
-      !(first.ends_with("ly") && char_at(sentence, first.size()).code == ',')) {
+  const bool is_adverbial = first.ends_with("ly") && char_at(sentence, first.size()).code == ',';
+  if (!is_preposition(first) && !clause_openers.has(first) && !is_participle && !is_adverbial) {
     return 0;
   }
   constexpr std::size_t longest_opening = 120;

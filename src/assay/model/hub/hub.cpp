@@ -19,7 +19,7 @@ class FolderModel : public ModelFiles {
       throw Error("{}: the file name \"{}\" leads out of the model; use a model that you trust",
                   folder_.string(), name);
     }
-    const fs::path path = folder_ / name;
+    fs::path path = folder_ / name;
     std::error_code error;
     if (fs::is_regular_file(path, error)) return path;
     std::error_code ignored;

@@ -96,7 +96,7 @@ class Bart : public Network {
 
   at::Tensor logits(const PackedBatch& batch) const override {
     std::vector<std::int64_t> late_ids = batch.ids;
-    std::shift_right(late_ids.begin(), late_ids.end(), 1);
+    std::ranges::rotate(late_ids, late_ids.end() - 1);
     for (const Segment& segment : batch.segments) late_ids[segment.offset] = start_id_;
 
     const States encoded = encoder_.forward(words_.forward(batch.ids).mul(word_scale_), batch);
