@@ -15,21 +15,26 @@ include(cmake/layers.cmake)
 enable_testing()
 
 # A layer may include only the layers that it names, and theirs.
-assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads)
+assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads PRIVATE libxxhash)
 assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
   TESTS_USE torch highway)
 # Highway includes a kernel's file again for each instruction set.
 target_include_directories(assay_tensor_kernels PRIVATE src/assay/tensor/kernels)
 assay_layer(tensor/nn USES assay_tensor_kernels json PRIVATE torch TESTS_USE torch)
 assay_layer(text USES assay_base PRIVATE bridge ICU::uc ICU::i18n)
-assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc)
+assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc LibArchive::LibArchive libsqlite3)
+assay_layer(io/rows USES assay_io PRIVATE bridge)
+assay_layer(io/pages USES assay_io PRIVATE LibXml2::LibXml2 ICU::uc)
+assay_layer(io/input USES assay_io_rows assay_io_pages TESTS_USE LibArchive::LibArchive)
 assay_layer(model/hub USES assay_io TESTS_USE httplib)
 assay_layer(model USES assay_model_hub assay_tensor_nn PRIVATE bridge)
-assay_layer(evidence USES assay_io)
+assay_layer(evidence USES assay_io_input)
+assay_layer(evidence/index USES assay_evidence assay_model PRIVATE bridge libfaiss)
+assay_layer(evidence/web USES assay_evidence TESTS_USE httplib)
 assay_layer(check/claims USES assay_text)
 assay_layer(check USES assay_check_claims assay_evidence assay_model)
-assay_layer(report USES assay_check)
-assay_layer(cli USES assay_report PRIVATE CLI11::CLI11)
+assay_layer(report USES assay_check assay_evidence_index)
+assay_layer(cli USES assay_report assay_evidence_web PRIVATE CLI11::CLI11 TESTS_USE httplib)
 
 add_executable(assay src/assay/cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
@@ -37,6 +42,11 @@ target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 add_dependencies(cli_test assay)
 target_compile_definitions(cli_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
+
+# The program and the tests look for their helpers in ../libexec.
+find_program(PDFTOTEXT pdftotext REQUIRED)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+file(CREATE_LINK ${PDFTOTEXT} ${PROJECT_BINARY_DIR}/libexec/pdftotext SYMBOLIC)
 
 add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
 target_link_libraries(assay-probe PRIVATE assay_model onednn)

@@ -23,8 +23,12 @@ MAKEFLAGS += --no-print-directory
 build: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
 
+# Installed headers keep their old dates, so Ninja would not see that a dependency has changed.
 configure:
 	@scripts/install-env.sh build
+	@cmp -s $(TOOLS)/.installed $(BUILD)/.installed || { \
+	  rm -rf $(BUILD)/CMakeFiles $(BUILD)/CMakeCache.txt $(BUILD)/build.ninja && \
+	  mkdir -p $(BUILD) && cp $(TOOLS)/.installed $(BUILD); }
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
 	  -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$(TOOLS)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
 

@@ -22,6 +22,7 @@ def parse_flags(description: str | None, size: int = 0) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--embedder", help="default: assay's own")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--split", choices=["dev", "train"], default="dev")
     parser.add_argument("--size", type=int, default=size, help="of the sample")

@@ -90,7 +90,7 @@ int main(int argc, char** argv) try {
     if (arguments.at(1) == assay::name_of(precision)) compute.precision = precision;
   }
   assay::set_compute_threads(std::stoi(arguments.at(2)));
-  const assay::Classifier classifier(assay::ClassifierSource::open(arguments.at(0), {}, compute));
+  const assay::Classifier classifier(assay::ModelSource::open(arguments.at(0), {}, compute));
   for (std::string line; std::getline(std::cin, line);) {
     std::cout << answer(classifier, json::parse(line)) << '\n' << std::flush;
   }

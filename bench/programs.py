@@ -4,6 +4,7 @@ import argparse
 import json
 import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 from bench.common import BUILD, Logits, Pair, Row
@@ -14,14 +15,17 @@ def check_command(flags: argparse.Namespace, file: str = "-", verifier: str = ""
     return [str(BUILD / "bin/assay"), "check", file, "--format", "jsonl", "--no-cache", *options]
 
 
-def check(flags: argparse.Namespace, records: Sequence[Row], verifier: str = "") -> list[Row]:
-    output = subprocess.run(
-        check_command(flags, verifier=verifier),
-        input="".join(json.dumps(record) + "\n" for record in records).encode(),
-        stdout=subprocess.PIPE,
-        check=True,
-    ).stdout
+def run(flags: argparse.Namespace, *arguments: str | Path, feed: str = "") -> list[Row]:
+    options = ["--format", "jsonl", "--no-cache", "--threads", str(flags.threads)]
+    output = subprocess.check_output(
+        [BUILD / "bin/assay", *arguments, *options], input=feed.encode()
+    )
     return [json.loads(line) for line in output.splitlines()]
+
+
+def check(flags: argparse.Namespace, records: Sequence[Row], verifier: str = "") -> list[Row]:
+    feed = "".join(json.dumps(record) + "\n" for record in records)
+    return run(flags, "check", "-", "--verifier", verifier or flags.model, feed=feed)
 
 
 def accepts(result: Row) -> bool:

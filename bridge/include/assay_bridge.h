@@ -1,9 +1,13 @@
 // The C interface of the Rust crates. Results arrive through callbacks, so no buffer changes owner.
-// All text is UTF-8. A callback must not throw.
+// A callback must not throw. A call that fails passes its reason to `on_error`, and returns null or
+// false. Text is UTF-8, but for paths and payloads.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 extern "C" {
 
@@ -12,9 +16,12 @@ struct BridgeText {
   std::size_t size;
 };
 
-using BridgeTextSink = void (*)(void* context, BridgeText text);
+struct BridgeTextSink {
+  void* context;
+  void (*take)(void* context, BridgeText text);
+};
 
-// Tokenizers. A call that fails passes its reason to `on_error` and returns null or false.
+// Tokenizers.
 
 struct BridgeTokenizer;
 
@@ -28,7 +35,7 @@ using BridgeTokenSink = void (*)(void* context, BridgeToken token);
 using BridgeSpecialSink = void (*)(void* context, std::uint32_t id, BridgeText text);
 
 // Reads a tokenizer.json, with truncation, padding and the matching of special tokens turned off.
-BridgeTokenizer* bridge_tokenizer_new(BridgeText json, void* context, BridgeTextSink on_error);
+BridgeTokenizer* bridge_tokenizer_new(BridgeText json, BridgeTextSink on_error);
 void bridge_tokenizer_free(BridgeTokenizer* tokenizer);
 // `second` may be null.
 bool bridge_tokenizer_encode(const BridgeTokenizer* tokenizer, BridgeText first,
@@ -87,4 +94,80 @@ using BridgeMarkdownSink = void (*)(void* context, const BridgeMarkdownEvent* ev
 
 // False if `source` is not UTF-8.
 bool bridge_markdown_walk(BridgeText source, void* context, BridgeMarkdownSink on_event);
+
+// Parquet.
+
+struct BridgeParquet;
+
+// `source` is a path or the file's bytes.
+BridgeParquet* bridge_parquet_open(BridgeText source, bool is_path, std::uint64_t* count,
+                                   BridgeTextSink on_error);
+void bridge_parquet_free(BridgeParquet* rows);
+// Passes on the next row as JSON, and nothing at the end.
+bool bridge_parquet_next(BridgeParquet* rows, BridgeTextSink on_row, BridgeTextSink on_error);
+
+// Tantivy. A reader is thread-safe, and keeps seeing the commit that it opened.
+
+struct BridgeWriter;
+struct BridgeReader;
+
+// As a filter: the entries with any of them, or all if there are none.
+struct BridgeTags {
+  const std::uint64_t* data;
+  std::size_t count;
+};
+
+struct BridgeEntry {
+  BridgeText words;  // between spaces; they are stemmed, and ranked by BM25
+  BridgeTags tags;
+  std::array<std::uint64_t, 2> keys;  // come back from a listing
+  BridgeText payload;
+};
+
+struct BridgeFound {
+  std::uint64_t address;  // valid for one reader
+  std::array<std::uint64_t, 2> keys;
+  float score;
+};
+
+using BridgeFoundSink = void (*)(void* context, BridgeFound found);
+
+struct BridgeWriterOptions {
+  std::size_t threads;
+  std::size_t bytes_per_thread;
+  std::size_t merged_at_once;  // segments
+  std::size_t largest_merged;  // entries
+};
+
+// Makes an empty index if the folder has none.
+BridgeWriter* bridge_writer_open(BridgeText folder, BridgeWriterOptions options,
+                                 BridgeTextSink on_error);
+void bridge_writer_free(BridgeWriter* writer);
+bool bridge_writer_add(BridgeWriter* writer, const BridgeEntry* entry, BridgeTextSink on_error);
+// Of the entries that were added before this call.
+void bridge_writer_delete(BridgeWriter* writer, std::uint64_t tag);
+// Publishes all changes at once, with `note`. It frees the writer, also if it fails.
+bool bridge_writer_commit(BridgeWriter* writer, BridgeText note, BridgeTextSink on_error);
+
+BridgeReader* bridge_reader_open(BridgeText folder, BridgeTextSink on_note,
+                                 BridgeTextSink on_error);
+void bridge_reader_free(BridgeReader* reader);
+bool bridge_reader_count(const BridgeReader* reader, BridgeTags tags, std::size_t* count,
+                         BridgeTextSink on_error);
+bool bridge_reader_list(const BridgeReader* reader, BridgeTags tags, void* context,
+                        BridgeFoundSink on_found, BridgeTextSink on_error);
+// Best first. With tags, entries without any of the words come last. `limit` is at least 1.
+bool bridge_reader_search(const BridgeReader* reader, BridgeText words, BridgeTags tags,
+                          std::size_t limit, void* context, BridgeFoundSink on_found,
+                          BridgeTextSink on_error);
+bool bridge_reader_payload(const BridgeReader* reader, std::uint64_t address,
+                           BridgeTextSink on_payload, BridgeTextSink on_error);
+}
+
+inline BridgeText bridged(std::string_view text) { return {text.data(), text.size()}; }
+
+inline BridgeTextSink into_string(std::string& target) {
+  return {&target, [](void* context, BridgeText text) {
+            static_cast<std::string*>(context)->assign(text.data, text.size);
+          }};
 }

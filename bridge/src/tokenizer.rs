@@ -1,6 +1,5 @@
-use crate::Text;
+use crate::{Text, TextSink};
 use std::ffi::c_void;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use tokenizers::Tokenizer;
 
 #[repr(C)]
@@ -10,35 +9,16 @@ struct Token {
     from_template: bool,
 }
 
-type TextSink = extern "C" fn(*mut c_void, Text);
-
-/// Runs `work`, and reports an error or a panic (the crate panics on some damaged files).
-fn reporting<T>(
-    context: *mut c_void,
-    on_error: TextSink,
-    work: impl FnOnce() -> tokenizers::Result<T>,
-) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err("the tokenizer library gave up".into()))
-        .inspect_err(|error| on_error(context, Text::of(&error.to_string())))
-        .ok()
-}
-
 #[unsafe(no_mangle)]
-unsafe extern "C" fn bridge_tokenizer_new(
-    json: Text,
-    context: *mut c_void,
-    on_error: TextSink,
-) -> *mut Tokenizer {
+unsafe extern "C" fn bridge_tokenizer_new(json: Text, on_error: TextSink) -> *mut Tokenizer {
     // assay's own threads do the parallel work, so that --threads holds.
     tokenizers::parallelism::set_parallelism(false);
-    reporting(context, on_error, || {
+    on_error.boxing(|| {
         let mut tokenizer = Tokenizer::from_bytes(unsafe { json.as_str() }?)?;
         tokenizer.with_truncation(None)?.with_padding(None);
         tokenizer.set_encode_special_tokens(true);
-        Ok(Box::into_raw(Box::new(tokenizer)))
+        Ok(tokenizer)
     })
-    .unwrap_or(std::ptr::null_mut())
 }
 
 #[unsafe(no_mangle)]
@@ -56,25 +36,26 @@ unsafe extern "C" fn bridge_tokenizer_encode(
     on_token: extern "C" fn(*mut c_void, Token),
     on_error: TextSink,
 ) -> bool {
-    reporting(context, on_error, || {
-        let first = unsafe { first.as_str() }?;
-        let encoding = match second {
-            Some(text) => {
-                tokenizer.encode_fast((first, unsafe { text.as_str() }?), with_template)?
-            }
-            None => tokenizer.encode_fast(first, with_template)?,
-        };
-        for (index, &id) in encoding.get_ids().iter().enumerate() {
-            let token = Token {
-                id,
-                type_id: encoding.get_type_ids()[index],
-                from_template: encoding.get_special_tokens_mask()[index] == 1,
+    on_error
+        .reporting(|| {
+            let first = unsafe { first.as_str() }?;
+            let encoding = match second {
+                Some(text) => {
+                    tokenizer.encode_fast((first, unsafe { text.as_str() }?), with_template)?
+                }
+                None => tokenizer.encode_fast(first, with_template)?,
             };
-            on_token(context, token);
-        }
-        Ok(())
-    })
-    .is_some()
+            for (index, &id) in encoding.get_ids().iter().enumerate() {
+                let token = Token {
+                    id,
+                    type_id: encoding.get_type_ids()[index],
+                    from_template: encoding.get_special_tokens_mask()[index] == 1,
+                };
+                on_token(context, token);
+            }
+            Ok(())
+        })
+        .is_some()
 }
 
 #[unsafe(no_mangle)]

@@ -39,7 +39,7 @@ TEST(Tokenizer, GivesTheIdsOfTokenizers) {
 TEST(RealModel, MatchesTransformers) {
   for (const auto& [precision, tolerance] :
        {std::pair{Precision::f32, 1e-3F}, {Precision::int8, 0.4F}}) {
-    const Classifier classifier(ClassifierSource::open(real_model, {}, {precision}));
+    const Classifier classifier(ModelSource::open(real_model, {}, {precision}));
     for (const auto& example : read_json(source_folder / "tests/fixtures/default_model.json")) {
       const TextPair pair{example["first"], example["second"]};
       EXPECT_EQ(nlohmann::json(classifier.tokenizer().encode_pair(pair.first, pair.second).ids),
@@ -62,7 +62,7 @@ class BrokenModel : public testing::Test {
   }
 
   std::string error() const {
-    return error_of([&] { Classifier(ClassifierSource::open(folder.path(), {}, {})); });
+    return error_of([&] { Classifier(ModelSource::open(folder.path(), {}, {})); });
   }
 
   ScratchFolder folder;

@@ -42,6 +42,10 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+Descriptor::~Descriptor() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
 AtomicFile::AtomicFile(std::filesystem::path path)
     : path_(std::move(path)),
       partial_(fmt::format("{}.{:08x}.partial", path_.string(), std::random_device()())) {

@@ -12,6 +12,20 @@ namespace assay {
 
 std::string read_file(const std::filesystem::path& path);
 
+// Closes the descriptor that it is given, unless that is negative.
+class Descriptor {
+ public:
+  explicit Descriptor(int descriptor) : descriptor_(descriptor) {}
+  ~Descriptor();
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
 // A file that appears whole under its name at commit(), or not at all.
 class AtomicFile {
  public:

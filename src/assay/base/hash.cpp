@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 #include <openssl/evp.h>
+#include <xxhash.h>
 
 #include <array>
 #include <span>
@@ -31,6 +32,10 @@ std::string Hasher::finish() {
 
 std::string sha256(std::string_view bytes) {
   return Hasher(Hasher::Kind::sha256).add(bytes).finish();
+}
+
+std::uint64_t hash64(std::string_view bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
 }  // namespace assay

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -22,5 +23,8 @@ class Hasher {
 };
 
 std::string sha256(std::string_view bytes);
+
+// XXH3, which is quick and the same everywhere, so it may be stored. A hash as `seed` chains two.
+std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
 
 }  // namespace assay

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cstdio>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,5 +24,18 @@ std::size_t terminal_columns(std::FILE* stream);
 
 // `text` on one line, with control characters made visible so that none can steer a terminal.
 std::string printable(std::string_view text);
+
+// "1 file" or "2 files".
+inline std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// "a, b, c and 40 more".
+template <typename Items>
+std::string first_few(const Items& items) {
+  const std::size_t named = std::min<std::size_t>(items.size(), 10);
+  return fmt::format("{}{}", fmt::join(std::span(items).first(named), ", "),
+                     named < items.size() ? fmt::format(" and {} more", items.size() - named) : "");
+}
 
 }  // namespace assay

@@ -9,7 +9,8 @@
 #include "assay/check/result.h"
 #include "assay/check/verifier.h"
 #include "assay/evidence/library.h"
-#include "assay/io/record.h"
+#include "assay/evidence/source.h"
+#include "assay/io/input/record.h"
 
 namespace assay {
 
@@ -19,8 +20,9 @@ class Checker {
   // Called with the share of the claims that have a verdict.
   using OnProgress = std::function<void(double)>;
 
-  // `shared` is evidence for every record, beside the record's own context.
-  Checker(std::unique_ptr<Extractor> extractor, std::unique_ptr<Verifier> verifier, Library shared);
+  // `shared` and `sources` are evidence for every record, beside the record's own context.
+  Checker(std::unique_ptr<Extractor> extractor, std::unique_ptr<Verifier> verifier, Library shared,
+          std::vector<std::unique_ptr<Source>> sources = {});
 
   // One result for each record, in input order. Records share batches, but no result depends on
   // another record, and one that fails does not fail the rest. Call it from one thread.
@@ -28,13 +30,19 @@ class Checker {
                             const OnProgress& on_progress = {}) const;
 
  private:
+  struct Case;
+  struct Task;
+
   std::vector<Result> check_together(std::span<const Record> records,
                                      const OnProgress& on_progress) const;
   std::vector<Extraction> extract(std::span<const Record> records) const;
+  void judge(std::span<const Task> tasks) const;
+  bool knows_titles() const;
 
   std::unique_ptr<Extractor> extractor_;
   std::unique_ptr<Verifier> verifier_;
   Library shared_;
+  std::vector<std::unique_ptr<Source>> sources_;
 };
 
 }  // namespace assay

@@ -19,8 +19,8 @@ Gate::Gate(std::string_view rule) {
       {"faithful", [](const Summary& run) { return run.faithful(); }, "no record has a claim"},
       {"precision", [](const Summary& run) { return run.precision(); }, "no record has a claim"},
       {"answered", [](const Summary& run) { return run.answered(); }, "no record could be read"},
-      {"citations", [](const Summary&) { return std::optional<double>(); },
-       "this version does not check citations"},
+      {"citations", [](const Summary& run) { return run.right_citations(); },
+       "no claim cites an item of its context"},
   }};
   const std::size_t equals = rule.find('=');
   const bool named = equals != std::string_view::npos;

@@ -8,7 +8,7 @@ namespace assay {
 // A classifier trained for natural language inference, with the evidence as its premise.
 class NliVerifier : public Verifier {
  public:
-  explicit NliVerifier(const ClassifierSource& source);
+  explicit NliVerifier(const ModelSource& source);
 
   // Beyond the model's window, each part of a claim takes its best window of the evidence, and
   // the claim takes its weakest part.

@@ -15,6 +15,11 @@ const char* name_of(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+const char* name_of(CitationStatus status) {
+  constexpr std::array names = {"ok", "wrong", "dangling"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
 void ClaimCounts::add(Verdict verdict) {
   if (verdict == Verdict::supported) ++supported;
   if (verdict == Verdict::contradicted) ++contradicted;

@@ -11,15 +11,27 @@ namespace assay {
 
 enum class Status { checked, no_claims, abstained, failed };
 enum class Verdict { supported, contradicted, unverifiable };
+enum class CitationStatus { ok, wrong, dangling };
 
 const char* name_of(Status status);
 const char* name_of(Verdict verdict);
+const char* name_of(CitationStatus status);
 
 struct Quote {
   std::string source;
+  std::string title;
   Span span;
   std::size_t line = 1;
-  std::string text;  // exactly the span
+  std::size_t page = 0;  // 0 in a source without pages
+  std::string text;      // exactly the span
+  bool opposes = false;  // the other side of a conflict
+};
+
+struct Citation {
+  std::string mark;
+  std::optional<std::string> source;  // this and `support` are absent if it is dangling
+  CitationStatus status = CitationStatus::dangling;
+  std::optional<double> support;
 };
 
 struct CheckedClaim {
@@ -29,6 +41,8 @@ struct CheckedClaim {
   Verdict verdict = Verdict::unverifiable;
   double support = 0;           // at least 0.5 exactly when it is supported
   std::vector<Quote> evidence;  // best first; for an unverifiable claim, the closest there is
+  bool conflict = false;        // one source supports it, and another contradicts it
+  std::vector<Citation> citations;
 };
 
 struct ClaimCounts {
@@ -48,6 +62,7 @@ struct Result {
   std::string error;  // of a failed record
   std::vector<Span> sentences;
   std::vector<CheckedClaim> claims;
+  bool title_fallback = false;  // no document has its title, so all were searched
 
   ClaimCounts counts() const;
   // That of the weakest claim.

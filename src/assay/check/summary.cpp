@@ -15,7 +15,13 @@ std::optional<double> share(Number part, std::size_t whole) {
 
 void Summary::add(const Result& result) {
   ++by_status_.at(static_cast<std::size_t>(result.status));
-  for (const CheckedClaim& claim : result.claims) claims_.add(claim.verdict);
+  for (const CheckedClaim& claim : result.claims) {
+    claims_.add(claim.verdict);
+    if (claim.conflict) ++conflicts_;
+    for (const Citation& citation : claim.citations)
+      ++citations_.at(static_cast<std::size_t>(citation.status));
+  }
+  if (result.title_fallback) ++title_fallbacks_;
   const std::optional<double> precision = result.counts().precision();
   precision_sum_ += precision.value_or(0);
   if (precision == 1) ++faithful_records_;
@@ -33,6 +39,10 @@ std::optional<double> Summary::precision() const {
 
 std::optional<double> Summary::answered() const {
   return share(records(Status::checked), records() - records(Status::failed));
+}
+
+std::optional<double> Summary::right_citations() const {
+  return share(citations(CitationStatus::ok), std::reduce(citations_.begin(), citations_.end()));
 }
 
 }  // namespace assay

@@ -17,6 +17,11 @@ class Summary {
     return by_status_.at(static_cast<std::size_t>(status));
   }
   const ClaimCounts& claims() const { return claims_; }
+  std::size_t conflicts() const { return conflicts_; }
+  std::size_t citations(CitationStatus status) const {
+    return citations_.at(static_cast<std::size_t>(status));
+  }
+  std::size_t title_fallbacks() const { return title_fallbacks_; }
 
   // The share of checked records whose claims are all supported.
   std::optional<double> faithful() const;
@@ -24,10 +29,15 @@ class Summary {
   std::optional<double> precision() const;
   // The share of records that state a claim, among those that did not fail.
   std::optional<double> answered() const;
+  // The share of citations that are ok.
+  std::optional<double> right_citations() const;
 
  private:
   std::array<std::size_t, 4> by_status_{};
   ClaimCounts claims_;
+  std::array<std::size_t, 3> citations_{};
+  std::size_t conflicts_ = 0;
+  std::size_t title_fallbacks_ = 0;
   std::size_t faithful_records_ = 0;
   double precision_sum_ = 0;
 };

@@ -17,9 +17,7 @@ constexpr std::array<Scope, 2> scopes = {{
 // A wide premise this short is read at once.
 constexpr std::size_t short_premise = 300;
 // The more a model reads, the likelier it takes a fact about something else for a contradiction.
-constexpr std::array<double, 2> least_contradiction = {0.5, 0.9};
-// One premise cannot hold the evidence for more of a claim than this.
-constexpr std::size_t longest_part = 700;
+constexpr std::array<double, 2> least_contradictions = {0.5, 0.9};
 
 // A claim, or a piece of a very long one.
 struct Part {
@@ -34,7 +32,7 @@ struct Part {
 std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
   std::vector<Part> parts;
   for (const auto& [claim, evidence] : claims) {
-    for (const Span piece : cut_into_pieces(claim->text, longest_part)) {
+    for (const Span piece : cut_into_pieces(claim->text, longest_claim_part)) {
       const std::string_view text = piece.of(claim->text);
       std::vector<Premise> premises = select_premises(evidence, text, scopes);
       if (!premises.empty() &&
@@ -47,11 +45,13 @@ std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
   return parts;
 }
 
-void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t round) {
+void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t round,
+                 double least_contradiction) {
   std::vector<Part*> open;
   std::vector<TextPair> pairs;
   for (Part& part : parts) {
     if (round >= part.premises.size() || part.support >= 0.5) continue;
+    if (part.premises[round].is_of_another_year) continue;
     open.push_back(&part);
     pairs.push_back({part.premises[round].text, part.text});
   }
@@ -65,7 +65,7 @@ void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t
       part.most_supporting = round;
     }
     if (!part.contradicting && part.premises[round].shares_terms &&
-        judgements[i].contradiction > least_contradiction.at(round)) {
+        judgements[i].contradiction > least_contradiction) {
       part.contradicting = round;
     }
   }
@@ -81,18 +81,27 @@ void conclude(const Part& part) {
   claim.evidence.clear();
   if (part.premises.empty()) return;
   for (const PassageRef passage : part.premises[deciding].quotes) {
+    const std::string_view text = passage->span.of(passage.document().text);
+    const Place& place = passage->place;
     claim.evidence.push_back({.source = passage.document().source,
-                              .span = passage->code_points,
-                              .line = passage->line,
-                              .text = std::string(passage->span.of(passage.document().text))});
+                              .title = passage.document().title,
+                              .span = {place.code_point, place.after(text).code_point},
+                              .line = place.line,
+                              .page = place.page,
+                              .text = std::string(text)});
   }
 }
 
 }  // namespace
 
-void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims) {
+void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims, Reading reading) {
   std::vector<Part> parts = parts_of(claims);
-  for (std::size_t round = 0; round < scopes.size(); ++round) judge_round(verifier, parts, round);
+  if (reading == Reading::sceptical) {
+    judge_round(verifier, parts, 0, least_contradictions.back());
+  } else {
+    for (std::size_t round = 0; round < scopes.size(); ++round)
+      judge_round(verifier, parts, round, least_contradictions.at(round));
+  }
   // The weakest part of a claim comes last, and has the last word.
   std::ranges::stable_sort(parts, std::greater(), &Part::support);
   std::ranges::for_each(parts, conclude);

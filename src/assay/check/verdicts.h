@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <span>
+#include <vector>
 
 #include "assay/check/result.h"
 #include "assay/check/verifier.h"
@@ -9,13 +9,22 @@
 
 namespace assay {
 
+// One premise cannot hold the evidence for more of a claim than this, so a longer one is searched
+// for and judged in parts.
+inline constexpr std::size_t longest_claim_part = 700;
+
 struct OpenClaim {
   CheckedClaim* claim;
-  std::array<const Library*, 2> evidence;  // the record's own, and that of all records
+  std::vector<Shelf> evidence;
 };
 
-// Gives each claim its verdict, support and quotes. The verifier first reads the few passages that
-// match best, and reads more only for a claim that they do not support.
-void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims);
+enum class Reading {
+  thorough,   // the few passages that match best, and more if they do not support the claim
+  sceptical,  // only those few, and only a clear contradiction counts
+};
+
+// Gives each claim its verdict, support and quotes.
+void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims,
+                   Reading reading = Reading::thorough);
 
 }  // namespace assay

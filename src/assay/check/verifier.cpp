@@ -14,7 +14,7 @@ std::unique_ptr<Verifier> load_verifier(const VerifierOptions& options) {
         options.model);
   }
   return std::make_unique<NliVerifier>(
-      ClassifierSource::open(options.model, options.hub, options.compute));
+      ModelSource::open(options.model, options.models.hub, options.models.compute));
 }
 
 }  // namespace assay

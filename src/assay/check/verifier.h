@@ -27,8 +27,7 @@ inline constexpr const char* default_verifier = "MoritzLaurer/DeBERTa-v3-base-mn
 
 struct VerifierOptions {
   std::string model = default_verifier;  // "lexical", a folder or a Hugging Face id
-  HubOptions hub;
-  ComputeOptions compute;
+  ModelOptions models;
 };
 
 std::unique_ptr<Verifier> load_verifier(const VerifierOptions& options);

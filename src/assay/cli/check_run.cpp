@@ -1,8 +1,5 @@
 #include "assay/cli/check_run.h"
 
-#include <filesystem>
-
-#include "assay/base/cpus.h"
 #include "assay/base/error.h"
 #include "assay/base/log.h"
 #include "assay/base/progress.h"
@@ -11,17 +8,25 @@
 #include "assay/check/gate.h"
 #include "assay/cli/inputs.h"
 #include "assay/cli/output.h"
-#include "assay/io/documents.h"
+#include "assay/io/input/documents.h"
 
 namespace assay {
 namespace {
 
-void refuse_to_overwrite(const std::string& output, const std::string& input) {
-  std::error_code no_such_file;
-  if (std::filesystem::is_regular_file(output, no_such_file) &&
-      std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, no_such_file)) {
-    throw Error("-o {} would overwrite an input; choose another name", output);
+std::vector<std::unique_ptr<Source>> open_sources(const CheckOptions& options) {
+  std::vector<std::unique_ptr<Source>> sources;
+  for (const std::string& folder : options.indexes) {
+    sources.push_back(std::make_unique<Index>(folder, options.search, options.common.models));
   }
+  if (options.web.engine.empty()) return sources;
+  if (options.common.models.hub.offline) {
+    throw Error(
+        "--web sends claims over the network, which --offline forbids; leave out one of them");
+  }
+  WebOptions web = options.web;
+  web.use_cache = !options.common.no_cache;
+  sources.push_back(std::make_unique<Web>(web));
+  return sources;
 }
 
 Summary check_all(Inputs& inputs, const Checker& checker, Output& output, bool as_jsonl) {
@@ -47,8 +52,10 @@ Summary check_all(Inputs& inputs, const Checker& checker, Output& output, bool a
 }
 
 ExitStatus conclude(const Summary& summary, const std::vector<Gate>& gates,
-                    std::size_t failed_sources) {
-  ExitStatus status = failed_sources > 0 ? ExitStatus::some_failed : ExitStatus::done;
+                    const ReadFaults& faults) {
+  ExitStatus status = faults.any() ? ExitStatus::some_failed : ExitStatus::done;
+  if (faults.any()) log_warning("of the evidence, " + faults.describe());
+  warn_of_title_fallbacks(summary.title_fallbacks());
   if (summary.records() == 0) log_warning("the input holds no records");
   if (const std::size_t failed = summary.records(Status::failed); failed > 0) {
     log_warning(
@@ -69,25 +76,30 @@ ExitStatus conclude(const Summary& summary, const std::vector<Gate>& gates,
 ExitStatus run_check(const CheckOptions& options) {
   // Whatever can be refused quickly comes before the model, which may need a download.
   const std::vector<Gate> gates(options.fail_under.begin(), options.fail_under.end());
-  Inputs inputs(options.files);
-  if (options.against.empty() && inputs.lack_evidence()) {
+  const CommonOptions& common = options.common;
+  Inputs inputs(options.files, RecordKind::to_check, FieldMap(options.fields, record_roles));
+  if (options.against.empty() && options.indexes.empty() && options.web.engine.empty() &&
+      inputs.lack_evidence()) {
     throw Error(
-        "there is no evidence to check against; give --against FILE_OR_FOLDER, or a \"context\" "
-        "or \"evidence\" field in the records");
+        "there is no evidence to check against; give --against FILE_OR_FOLDER, --index DIR or "
+        "--web "
+        "ENGINE, or a \"context\" field in the records (--field context=NAME if it has another "
+        "name)");
   }
-  Documents documents = read_documents(options.against, /*left_out=*/options.files);
-  for (const std::string& file : options.files) refuse_to_overwrite(options.output, file);
-  for (const Document& document : documents.read)
-    refuse_to_overwrite(options.output, document.source);
+  const FileList list = list_files(options.against, /*left_out=*/options.files);
+  for (const std::string& file : options.files) refuse_to_overwrite(common.output, file);
+  for (const std::string& file : list.files) refuse_to_overwrite(common.output, file);
 
-  set_compute_threads(options.threads > 0 ? options.threads : available_cpus());
-  auto verifier = load_verifier(options.verifier);
+  set_compute_threads(common.threads);
+  auto sources = open_sources(options);
+  Documents documents = read_documents(options.against, list);
+  auto verifier = load_verifier({options.verifier, common.models});
   const Checker checker(std::make_unique<RulesExtractor>(), std::move(verifier),
-                        Library(std::move(documents.read)));
-  Output output(options.output);
-  const bool as_jsonl =
-      options.format.empty() ? options.output.ends_with(".jsonl") : options.format == "jsonl";
-  return conclude(check_all(inputs, checker, output, as_jsonl), gates, documents.failed);
+                        Library(std::move(documents.read)), std::move(sources));
+  Output output(common.output);
+  const Summary summary =
+      check_all(inputs, checker, output, common.format() == OutputFormat::jsonl);
+  return conclude(summary, gates, documents.faults);
 }
 
 }  // namespace assay

@@ -5,17 +5,21 @@
 
 #include "assay/check/verifier.h"
 #include "assay/cli/command.h"
+#include "assay/cli/options.h"
+#include "assay/evidence/web/web.h"
 
 namespace assay {
 
 struct CheckOptions {
   std::vector<std::string> files;
+  std::vector<std::string> fields;
   std::vector<std::string> against;
-  VerifierOptions verifier;
-  std::string format;  // empty: "jsonl" for an output file of that extension, else "text"
-  std::string output = "-";
+  std::vector<std::string> indexes;
+  SearchOptions search;
+  WebOptions web;
+  std::string verifier = default_verifier;
   std::vector<std::string> fail_under;
-  int threads = 0;  // 0: the cores that this process may use
+  CommonOptions common;
 };
 
 ExitStatus run_check(const CheckOptions& options);

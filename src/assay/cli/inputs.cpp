@@ -17,11 +17,12 @@ constexpr std::size_t group_evidence_bytes = 8'000'000;
 
 }  // namespace
 
-Inputs::Inputs(const std::vector<std::string>& paths) {
+Inputs::Inputs(const std::vector<std::string>& paths, RecordKind kind, FieldMap fields)
+    : kind_(kind), fields_(std::move(fields)) {
   if (std::ranges::count(paths, "-") > 1)
     throw Error("standard input can be read only once; give - once");
   for (const std::string& path : paths) {
-    File file{path, -1, std::make_unique<RecordReader>(path)};
+    File file{path, -1, std::make_unique<RecordReader>(path, kind_, fields_)};
     if (path != "-" && std::filesystem::is_regular_file(path)) {
       file.bytes = static_cast<double>(std::filesystem::file_size(path));
       file.reader.reset();
@@ -36,7 +37,7 @@ Inputs::Inputs(const std::vector<std::string>& paths) {
 bool Inputs::read_one() {
   for (; !files_.empty(); files_.pop_front()) {
     File& file = files_.front();
-    if (!file.reader) file.reader = std::make_unique<RecordReader>(file.path);
+    if (!file.reader) file.reader = std::make_unique<RecordReader>(file.path, kind_, fields_);
     if (auto record = file.reader->next()) {
       const double bytes = finished_bytes_ + file.bytes * file.reader->fraction_read();
       waiting_.push_back(

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "assay/io/record_reader.h"
+#include "assay/io/input/record_reader.h"
 
 namespace assay {
 
@@ -13,7 +13,7 @@ namespace assay {
 class Inputs {
  public:
   // Throws an Error now for any file that cannot be read, so that a long run does not end on one.
-  explicit Inputs(const std::vector<std::string>& paths);
+  Inputs(const std::vector<std::string>& paths, RecordKind kind, FieldMap fields);
 
   // True if there are records to check and not one names evidence. Reads only as far as it must.
   bool lack_evidence();
@@ -38,6 +38,8 @@ class Inputs {
   bool read_one();
   bool would_block();
 
+  RecordKind kind_;
+  FieldMap fields_;
   std::deque<File> files_;
   std::deque<Waiting> waiting_;
   double total_bytes_ = 0;

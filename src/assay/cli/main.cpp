@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
@@ -17,15 +18,20 @@ ExitStatus run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   ExitStatus status = ExitStatus::unusable;
   add_check_command(app, status);
+  add_index_command(app, status);
+  add_text_command(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
     app.exit(help_or_version);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
-    const auto commands = app.get_subcommands();
-    log_error(fmt::format("{}; see `assay {}--help`", error.what(),
-                          commands.empty() ? "" : commands.front()->get_name() + " "));
+    std::string command = "assay";
+    for (const CLI::App* level = &app; !level->get_subcommands().empty();) {
+      level = level->get_subcommands().front();
+      command += " " + level->get_name();
+    }
+    log_error(fmt::format("{}; see `{} --help`", error.what(), command));
     return ExitStatus::unusable;
   }
   if (app.get_subcommands().empty()) std::fputs(app.help().c_str(), stderr);
@@ -36,6 +42,7 @@ ExitStatus run(int argc, char** argv) {
 }  // namespace assay
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails a write, as a full disk does
   try {
     return static_cast<int>(assay::run(argc, argv));
   } catch (const std::exception& error) {

@@ -1,7 +1,11 @@
 #include "assay/cli/output.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "assay/base/env.h"
@@ -27,6 +31,15 @@ void Output::write(std::string_view text) {
   }
 }
 
+void Output::write_untrusted(std::string_view text) {
+  std::string shown(text);
+  if (isatty(fileno(stream_)) != 0) {
+    std::ranges::replace_if(
+        shown, [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < ' '); }, '?');
+  }
+  write(shown);
+}
+
 TextStyle Output::style() const {
   if (!is_terminal(stream_)) return {};
   return {.colour = !env("NO_COLOR"), .width = terminal_columns(stream_)};
@@ -35,6 +48,20 @@ TextStyle Output::style() const {
 void Output::fail() const {
   throw Error("{}: cannot write it ({}); check the folder, its permissions and free space",
               path_ == "-" ? "standard output" : path_, std::strerror(errno));
+}
+
+void refuse_to_overwrite(const std::string& output, const std::string& input) {
+  std::error_code no_such_file;
+  if (std::filesystem::is_regular_file(output, no_such_file) &&
+      std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, no_such_file)) {
+    throw Error("-o {} would overwrite an input; choose another name", output);
+  }
+}
+
+void warn_of_title_fallbacks(std::size_t count) {
+  if (count == 0) return;
+  log_warning(fmt::format("{} had a title that no document has, so all documents were searched",
+                          count_of(count, "record")));
 }
 
 }  // namespace assay

@@ -18,6 +18,8 @@ class Output {
   Output& operator=(const Output&) = delete;
 
   void write(std::string_view text);
+  // The same bytes into a file or a pipe, but none that could steer a terminal.
+  void write_untrusted(std::string_view text);
   // Colour and wrapping for a terminal, unless NO_COLOR forbids the colour.
   TextStyle style() const;
 
@@ -27,5 +29,10 @@ class Output {
   std::string path_;
   std::FILE* stream_;
 };
+
+// Throws an Error if the two paths are one file.
+void refuse_to_overwrite(const std::string& output, const std::string& input);
+
+void warn_of_title_fallbacks(std::size_t count);
 
 }  // namespace assay

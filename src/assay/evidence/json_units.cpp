@@ -10,6 +10,10 @@
 namespace assay {
 namespace {
 
+// A small object in a list, or a value with its unit, is read as one, like a row of a table.
+constexpr std::size_t longest_row = 300;
+const scan::WordSet naming_keys("company name title year");
+
 // "outdoorSeating" and "outdoor_seating" become "outdoor seating".
 std::string key_as_words(std::string_view key) {
   std::string words;
@@ -52,20 +56,36 @@ class Walker {
     std::size_t first_unit = 0;
     std::size_t paragraph = 0;
     std::optional<std::size_t> name;
+    bool is_flat = true;  // it holds no object, array or text of several sentences
+    std::string row;      // its values, each after its own key alone
   };
 
   void open() {
+    if (!levels_.empty()) levels_.back().is_flat = false;
     levels_.push_back({.first_unit = units_.size(), .paragraph = at_});
     ++at_;
   }
 
   void close() {
-    const Level& level = levels_.back();
+    Level level = std::move(levels_.back());
+    levels_.pop_back();
+    const bool is_object = text_[at_++] == '}';
+    const bool is_entry = is_object && !levels_.empty() && text_[levels_.back().paragraph] == '[';
+    if (level.first_unit == units_.size()) return;
+    const bool has_unit = level.row.find("unit") != std::string::npos ||
+                          level.row.find("currency: ") != std::string::npos;
+    if (is_object && (is_entry || has_unit) && level.is_flat && level.row.size() <= longest_row &&
+        !levels_.empty()) {
+      units_.resize(level.first_unit);
+      units_.push_back({.kind = is_entry ? UnitKind::table_row : UnitKind::sentence,
+                        .span = {level.paragraph, at_},
+                        .text = label() + level.row,
+                        .paragraph = levels_.back().paragraph});
+      return;
+    }
     for (std::size_t i = level.first_unit; level.name && i < units_.size(); ++i) {
       if (i != level.name && !units_[i].heading) units_[i].heading = level.name;
     }
-    levels_.pop_back();
-    ++at_;
   }
 
   // The nearest keys above a value. More would only thin out the words that matter.
@@ -84,7 +104,9 @@ class Walker {
   void add_value(const std::string& value, Span span) {
     Level& level = levels_.back();
     if (!level.key.empty()) span.begin = level.key_begin;
-    if (!level.name && (level.key == "name" || level.key == "title")) level.name = units_.size();
+    if (!level.name && naming_keys.has(level.key)) level.name = units_.size();
+    if (level.row.size() <= longest_row)
+      level.row += (level.row.empty() ? "" : "; ") + level.key + ": " + value;
     units_.push_back({.span = span, .text = label() + value, .paragraph = level.paragraph});
   }
 
@@ -129,6 +151,7 @@ class Walker {
       add_value(scan::on_one_line(value.text()), {begin, at_});
       return;
     }
+    if (!sentences.empty()) levels_.back().is_flat = false;
     for (const Span& sentence : sentences) {
       const std::string words = scan::on_one_line(sentence.of(value.text()));
       units_.push_back({.span = value.source_of(sentence),

@@ -1,28 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "assay/io/document.h"
-#include "assay/text/span.h"
+#include "assay/evidence/passages.h"
 
 namespace assay {
-
-// A sentence, a row or a value of a document; or a piece of one that is very long.
-struct Passage {
-  std::size_t document = 0;
-  Span span;
-  Span code_points;
-  std::size_t line = 1;
-  std::string text;  // without markup
-  std::size_t paragraph = 0;
-  std::optional<std::size_t> heading;  // passages of the same library
-  std::optional<std::size_t> lead_in;
-};
 
 // Documents held in memory, cut into passages and indexed by their terms.
 class Library {
@@ -30,22 +16,49 @@ class Library {
   struct Postings {
     std::vector<std::uint32_t> passages;  // ascending
     std::vector<std::uint32_t> titles;    // documents whose title has the term
+    std::vector<std::uint32_t> sections;  // excerpts that lie under a heading with it
   };
 
   explicit Library(std::vector<Document> documents = {});
 
   std::span<const Document> documents() const { return documents_; }
-  std::span<const Passage> passages() const { return passages_; }
+  const std::vector<Passage>& passages() const { return passages_; }
   const Postings& postings(const std::string& term) const;
-  // The nearest few, innermost first.
-  std::vector<std::size_t> headings_above(std::size_t passage) const;
+  // Sorted.
+  const std::vector<std::string>& title_terms(std::size_t document) const {
+    return title_terms_[document];
+  }
+  // The documents, ascending, that have one of a record's titles.
+  std::vector<std::size_t> titled(std::span<const std::string> titles) const;
 
  private:
-  void add_passages(std::size_t document);
-
   std::vector<Document> documents_;
   std::vector<Passage> passages_;
+  std::vector<std::vector<std::string>> title_terms_;
   std::unordered_map<std::string, Postings> postings_;
+  std::unordered_multimap<std::string, std::size_t> by_title_;
+};
+
+// A library, or only some of its documents.
+struct Shelf {
+  const Library* library = nullptr;
+  std::vector<std::size_t> documents;  // ascending; empty for all
+
+  bool holds(std::size_t document) const;
+};
+
+struct PassageRef {
+  const Library* library = nullptr;
+  std::size_t index = 0;
+
+  const Passage& operator*() const { return library->passages()[index]; }
+  const Passage* operator->() const { return &**this; }
+  const Document& document() const { return library->documents()[(**this).document]; }
+  const std::vector<std::string>& title_terms() const {
+    return library->title_terms((**this).document);
+  }
+  PassageRef sibling(std::size_t other) const { return {library, other}; }
+  bool operator==(const PassageRef&) const = default;
 };
 
 }  // namespace assay

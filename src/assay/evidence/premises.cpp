@@ -30,6 +30,11 @@ void append_sentence(std::string& text, std::string_view sentence) {
   text += sentence;
 }
 
+void append_heading(std::string& text, std::string_view heading) {
+  const std::vector<Span> pieces = cut_into_pieces(heading, longest_title);
+  if (!pieces.empty()) append_sentence(text, pieces.front().of(heading));
+}
+
 // A set of passages, each with those that it cannot be understood without.
 class Selection {
  public:
@@ -61,8 +66,9 @@ class Selection {
       std::vector<Front> open;
       for (const auto& [edge, forwards] : fronts) {
         const PassageRef next = edge.sibling(forwards ? edge.index + 1 : edge.index - 1);
+        // The next row of a table is about something else, in the same words.
         if (next.index < edge.library->passages().size() && next->document == edge->document &&
-            add(next, most_bytes)) {
+            next->kind != UnitKind::table_row && add(next, most_bytes)) {
           open.push_back({next, forwards});
         }
       }
@@ -70,18 +76,19 @@ class Selection {
     }
   }
 
-  std::string text(std::span<const Library* const> libraries) {
+  std::string text(std::span<const Shelf> shelves) {
     std::ranges::sort(passages_, {}, [&](const PassageRef& passage) {
-      return std::pair(std::ranges::find(libraries, passage.library), passage.index);
+      return std::pair(std::ranges::find(shelves, passage.library, &Shelf::library), passage.index);
     });
     std::string text;
-    const Document* current = nullptr;
+    const Document* last = nullptr;
     for (const PassageRef passage : passages_) {
-      if (std::exchange(current, &passage.document()) != &passage.document()) {
-        const auto title = cut_into_pieces(current->title, longest_title);
-        if (!title.empty()) append_sentence(text, title.front().of(current->title));
-      }
-      append_sentence(text, passage->text);
+      const Document& document = passage.document();
+      if (!last || last->title != document.title) append_heading(text, document.title);
+      if (last != &document) append_heading(text, document.section);
+      last = &document;
+      if (document.title.find(passage->text) == std::string::npos)
+        append_sentence(text, passage->text);
     }
     return text;
   }
@@ -90,7 +97,7 @@ class Selection {
   static std::vector<PassageRef> with_context(PassageRef passage) {
     constexpr std::size_t farthest_antecedent = 12;
     std::vector<PassageRef> needed = {passage};
-    for (const std::size_t heading : passage.library->headings_above(passage.index)) {
+    for (const std::size_t heading : headings_above(passage.library->passages(), passage.index)) {
       needed.push_back(passage.sibling(heading));
     }
     if (passage->lead_in) needed.push_back(passage.sibling(*passage->lead_in));
@@ -110,13 +117,13 @@ class Selection {
 };
 
 // With no word in common, a paraphrase may still be there: the openings of the documents stand in.
-std::vector<Match> openings(std::span<const Library* const> libraries, std::size_t count) {
+std::vector<Match> openings(std::span<const Shelf> shelves, std::size_t count) {
   std::vector<Match> matches;
-  for (const Library* library : libraries) {
-    const auto passages = library->passages();
+  for (const Shelf& shelf : shelves) {
+    const std::vector<Passage>& passages = shelf.library->passages();
     for (std::size_t i = 0; i < passages.size() && matches.size() < count; ++i) {
-      if (i == 0 || passages[i].document != passages[i - 1].document)
-        matches.push_back({{library, i}});
+      const bool opens = i == 0 || passages[i].document != passages[i - 1].document;
+      if (opens && shelf.holds(passages[i].document)) matches.push_back({{shelf.library, i}});
     }
   }
   return matches;
@@ -124,20 +131,21 @@ std::vector<Match> openings(std::span<const Library* const> libraries, std::size
 
 }  // namespace
 
-std::vector<Premise> select_premises(std::span<const Library* const> libraries,
-                                     std::string_view claim, std::span<const Scope> scopes) {
+std::vector<Premise> select_premises(std::span<const Shelf> shelves, std::string_view claim,
+                                     std::span<const Scope> scopes) {
   const std::size_t count = std::ranges::max(scopes, {}, &Scope::matches).matches;
-  std::vector<Match> matches = rank_passages(libraries, claim, count);
+  std::vector<Match> matches = rank_passages(shelves, claim, count);
   const bool shares_terms = !matches.empty();
-  if (!shares_terms) matches = openings(libraries, count);
+  if (!shares_terms) matches = openings(shelves, count);
   if (matches.empty()) return {};
 
   std::vector<Premise> premises;
   for (const Scope& scope : scopes) {
     Selection selection;
     std::vector<PassageRef> centres;
-    Premise premise{.shares_terms = shares_terms};
-    for (const auto& [passage, news] : matches) {
+    Premise premise{.shares_terms = shares_terms,
+                    .is_of_another_year = matches[0].is_of_another_year};
+    for (const auto& [passage, news, is_of_another_year] : matches) {
       if (centres.size() == scope.matches) break;
       if (!centres.empty() && news < scope.least_news) continue;
       if (!selection.add(passage, scope.bytes)) continue;
@@ -147,7 +155,7 @@ std::vector<Premise> select_premises(std::span<const Library* const> libraries,
       centres.push_back(passage);
     }
     selection.add_neighbours(centres, scope.bytes_with_neighbours);
-    premise.text = selection.text(libraries);
+    premise.text = selection.text(shelves);
     premises.push_back(std::move(premise));
   }
   return premises;

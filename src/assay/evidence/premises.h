@@ -11,9 +11,10 @@ namespace assay {
 
 // What a verifier reads beside a claim.
 struct Premise {
-  std::string text;                // passages in their own order, under their titles
-  std::vector<PassageRef> quotes;  // those that bear on the claim, best first
-  bool shares_terms = true;        // false if the documents' openings stand in for a match
+  std::string text;                 // passages in their own order, under their titles
+  std::vector<PassageRef> quotes;   // those that bear on the claim, best first
+  bool shares_terms = true;         // false if the documents' openings stand in for a match
+  bool is_of_another_year = false;  // by its title, so that it settles nothing about the claim
 };
 
 // How much of the evidence one premise takes in.
@@ -24,8 +25,8 @@ struct Scope {
   std::size_t bytes_with_neighbours = 0;
 };
 
-// The premises to try in turn, from the narrowest. None if the libraries hold no text.
-std::vector<Premise> select_premises(std::span<const Library* const> libraries,
-                                     std::string_view claim, std::span<const Scope> scopes);
+// The premises to try in turn, from the narrowest. None if the shelves hold no text.
+std::vector<Premise> select_premises(std::span<const Shelf> shelves, std::string_view claim,
+                                     std::span<const Scope> scopes);
 
 }  // namespace assay

@@ -2,18 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <map>
-#include <unordered_map>
 
-#include "assay/text/terms.h"
+#include "assay/evidence/candidates.h"
+#include "assay/evidence/lookalikes.h"
 
 namespace assay {
 namespace {
-
-// Bit i stands for term i of a claim.
-using TermSet = std::uint64_t;
-constexpr std::size_t most_terms = 64;
 
 // What a term is worth when it is already found, or only in a heading above, beside 1 for a new
 // term in the passage itself.
@@ -21,102 +15,76 @@ constexpr double repeated_worth = 0.25;
 constexpr double heading_worth = 0.6;
 constexpr double typical_passage_bytes = 150;
 
-struct Term {
-  std::string text;
-  double weight = 0;
-};
-
-// Weighted by BM25's inverse frequency over passages. The weights add up to 1.
-std::vector<Term> weigh_terms(std::span<const Library* const> libraries, std::string_view claim) {
-  std::vector<Term> terms;
-  for (std::string& text : content_terms(claim)) {
-    double all = 0;
-    double having = 0;
-    for (const Library* library : libraries) {
-      all += static_cast<double>(library->passages().size());
-      having += static_cast<double>(library->postings(text).passages.size());
-    }
-    terms.push_back({std::move(text), std::log((all + 2) / (std::max(having, 1.0) + 0.5))});
-  }
-  std::ranges::stable_sort(terms, std::greater(), &Term::weight);
-  terms.resize(std::min(terms.size(), most_terms));
-  double total = 0;
-  for (const Term& term : terms) total += term.weight;
-  for (Term& term : terms) term.weight /= total;
-  return terms;
-}
-
-double weight_of(TermSet set, const std::vector<Term>& terms) {
-  double weight = 0;
-  for (; set != 0; set &= set - 1) weight += terms[std::countr_zero(set)].weight;
-  return weight;
-}
-
-struct Candidate {
-  PassageRef passage;
-  TermSet own = 0;
-  TermSet above = 0;  // in its title, headings and lead-in
-  double document_share = 0;
-  double brevity = 1;
-};
-
-void add_candidates(const Library& library, const std::vector<Term>& terms,
-                    std::vector<Candidate>& candidates) {
-  std::map<std::size_t, TermSet> in_passage;
-  std::unordered_map<std::size_t, TermSet> in_title;
-  std::unordered_map<std::size_t, TermSet> in_document;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    const Library::Postings& postings = library.postings(terms[i].text);
-    const TermSet bit = TermSet{1} << i;
-    for (const std::size_t document : postings.titles) in_title[document] |= bit;
-    for (const std::size_t passage : postings.passages) {
-      in_passage[passage] |= bit;
-      in_document[library.passages()[passage].document] |= bit;
-    }
-  }
-  const auto terms_of = [&](std::optional<std::size_t> passage) {
-    const auto entry = passage ? in_passage.find(*passage) : in_passage.end();
-    return entry == in_passage.end() ? 0 : entry->second;
+double score_of(const Candidate& candidate, const ClaimTerms& terms, TermSet found) {
+  const auto worth = [&](TermSet set) {
+    return terms.weight_of(set & ~found) + repeated_worth * terms.weight_of(set & found);
   };
-  for (const auto& [index, own] : in_passage) {
-    const PassageRef passage{&library, index};
-    TermSet above = in_title[passage->document] | terms_of(passage->lead_in);
-    for (const std::size_t heading : library.headings_above(index)) above |= terms_of(heading);
-    const double length = static_cast<double>(passage->text.size()) / typical_passage_bytes;
-    candidates.push_back({passage, own, above & ~own,
-                          weight_of(in_document[passage->document] | above, terms),
-                          1 / (0.9 + 0.1 * std::max(length, 0.5))});
-  }
+  const double length = static_cast<double>(candidate.passage->text.size()) / typical_passage_bytes;
+  const double brevity = 1 / (0.9 + 0.1 * std::max(length, 0.5));
+  const double words = worth(candidate.own) * brevity + heading_worth * worth(candidate.above);
+  // A document that has the rest of the claim too is likelier to be about the same thing.
+  return words * (0.5 + candidate.document_share);
+}
+
+Candidate best_of(const std::vector<Candidate>& candidates, const ClaimTerms& terms,
+                  TermSet found) {
+  return std::ranges::max(candidates, {},
+                          [&](const Candidate& next) { return score_of(next, terms, found); });
+}
+
+// With a name and a figure both missing, it is likelier about something else.
+bool is_close(const Candidate& candidate, const ClaimTerms& terms) {
+  const TermSet missing = terms.all() & ~candidate.reach();
+  const TermSet numbers = terms.figures() | terms.years();
+  const int differences = std::popcount(missing & ~numbers) + ((missing & numbers) != 0 ? 1 : 0);
+  const int size = std::popcount(terms.all());
+  return candidate.own != 0 && std::popcount(candidate.reach()) > 1 &&
+         differences <= std::max(1, size / 4);
 }
 
 }  // namespace
 
-std::vector<Match> rank_passages(std::span<const Library* const> libraries, std::string_view claim,
+std::vector<Match> rank_passages(std::span<const Shelf> shelves, std::string_view claim,
                                  std::size_t count) {
-  const std::vector<Term> terms = weigh_terms(libraries, claim);
-  std::vector<Candidate> candidates;
-  for (const Library* library : libraries) add_candidates(*library, terms, candidates);
+  const ClaimTerms terms(shelves, claim);
+  std::vector<Candidate> candidates = find_candidates(shelves, terms);
+  drop_lookalikes(candidates, terms);
 
   std::vector<Match> matches;
   TermSet found = 0;
-  const auto worth = [&](TermSet set) {
-    return weight_of(set & ~found, terms) + repeated_worth * weight_of(set & found, terms);
-  };
-  const auto score = [&](const Candidate& candidate) {
-    const double words =
-        worth(candidate.own) * candidate.brevity + heading_worth * worth(candidate.above);
-    // A document that has the rest of the claim too is likelier to be about the same thing.
-    return words * (0.5 + candidate.document_share);
-  };
   while (matches.size() < count && !candidates.empty()) {
-    const Candidate best = *std::ranges::max_element(candidates, {}, score);
-    matches.push_back({best.passage, weight_of(best.own & ~found, terms)});
-    found |= best.own | best.above;
+    const Candidate best = best_of(candidates, terms, found);
+    matches.push_back({best.passage, terms.weight_of(best.own & ~found),
+                       is_of_another_year(best.passage, terms)});
+    found |= best.reach();
     std::erase_if(candidates, [&](const Candidate& other) {
-      return other.own == best.own && other.passage->text == best.passage->text;
+      const bool repeats = other.own == best.own && other.title == best.title &&
+                           other.passage->text == best.passage->text;
+      return repeats || !may_join(best.passage, other.passage, terms);
     });
   }
   return matches;
+}
+
+std::vector<Shelf> close_accounts(std::span<const Shelf> shelves, std::string_view claim,
+                                  std::size_t count) {
+  const ClaimTerms terms(shelves, claim);
+  std::vector<Candidate> candidates = find_candidates(shelves, terms);
+  drop_lookalikes(candidates, terms);
+  std::erase_if(candidates,
+                [&](const Candidate& candidate) { return !is_close(candidate, terms); });
+
+  std::vector<Shelf> accounts;
+  while (accounts.size() < count && !candidates.empty()) {
+    const Candidate best = best_of(candidates, terms, /*found=*/0);
+    accounts.push_back({best.passage.library, {best.passage->document}});
+    // Many sources that agree must not crowd out the one that does not.
+    std::erase_if(candidates, [&](const Candidate& other) {
+      return other.passage.document().source == best.passage.document().source ||
+             (accounts.size() > 1 && other.reach() == best.reach());
+    });
+  }
+  return accounts;
 }
 
 }  // namespace assay

@@ -1,13 +1,13 @@
 #include "assay/io/encoding.h"
 
+#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
-#include <algorithm>
-#include <filesystem>
+#include <utility>
 
-#include "assay/base/error.h"
 #include "assay/base/log.h"
 #include "assay/io/ascii.h"
+#include "assay/text/scan.h"
 #include "assay/text/unicode.h"
 
 namespace assay {
@@ -35,37 +35,9 @@ void append_converted(std::string& text, std::string_view bytes, const char* enc
       .toUTF8String(text);
 }
 
-// A stray NUL, as some exports leave, does not make a text binary.
-bool is_binary(std::string_view start) {
-  const auto controls =
-      std::ranges::count_if(start, [](unsigned char byte) { return byte < '\t'; });
-  return controls > 1 && controls * 100 > std::ssize(start);
-}
-
-std::string_view unread_format(const std::string& path, std::string_view start) {
-  const std::string extension = ascii::lower(std::filesystem::path(path).extension().string());
-  const std::string opening = ascii::lower(ascii::trim(start.substr(0, 64)));
-  if (start.starts_with("%PDF-")) return "a PDF";
-  if (start.starts_with("PK\3\4")) return "an Office document or a ZIP archive";
-  if (start.starts_with("\x1F\x8B")) return "a compressed file";
-  if (start.starts_with("{\\rtf")) return "an RTF document";
-  if (extension == ".html" || extension == ".htm" || opening.starts_with("<!doctype html")) {
-    return "a web page";
-  }
-  if (!is_wide_text(start) && is_binary(start)) return "a binary file";
-  return "";
-}
-
 }  // namespace
 
 bool is_wide_text(std::string_view start) { return wide_encoding(start) != nullptr; }
-
-void require_text(const std::string& path, std::string_view start) {
-  constexpr std::size_t telling_bytes = 512;
-  if (const auto format = unread_format(path, start.substr(0, telling_bytes)); !format.empty()) {
-    throw Error("{} is {}, which assay does not read; save it as text or Markdown", path, format);
-  }
-}
 
 Decoded decode_text(std::string_view bytes) {
   Decoded decoded;
@@ -86,9 +58,25 @@ Decoded decode_text(std::string_view bytes) {
   return decoded;
 }
 
-void warn_of_guess(const std::string& place) {
-  log_warning(place +
-              " is not UTF-8, and is read as Windows-1252; if that is wrong, save it as UTF-8");
+std::optional<std::string> decode_as(std::string_view bytes, const std::string& charset) {
+  // As in browsers, these labels stand for the larger sets that pages use under them.
+  static const scan::WordSet western("ascii cp1252 iso-8859-1 latin1 us-ascii");
+  const std::string name = ascii::lower(charset);
+  UErrorCode status = U_ZERO_ERROR;
+  if (name.starts_with("utf") || ucnv_countAliases(name.c_str(), &status) == 0) return std::nullopt;
+  std::string text;
+  const char* wider = name == "gb2312" ? "gb18030" : name.c_str();
+  append_converted(text, bytes, western.has(name) ? "windows-1252" : wider);
+  return text;
+}
+
+std::string FileDecoder::decode(std::string_view bytes, const std::string& place) {
+  Decoded decoded = decode_text(bytes);
+  if (decoded.guessed && !std::exchange(warned_, true)) {
+    log_warning(place +
+                " is not UTF-8, and is read as Windows-1252; if that is wrong, save it as UTF-8");
+  }
+  return std::move(decoded.text);
 }
 
 }  // namespace assay

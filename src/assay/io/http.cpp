@@ -40,8 +40,13 @@ struct Exchange {
     }
   }
 
-  void take_body(std::string_view bytes) const {
-    if (reply.succeeded() && request.on_body) request.on_body(bytes);
+  void take_body(std::string_view bytes) {
+    constexpr std::size_t longest_error = 2000;
+    if (!reply.succeeded()) {
+      reply.error_body += bytes.substr(0, longest_error - reply.error_body.size());
+    } else if (request.on_body) {
+      request.on_body(bytes);
+    }
   }
 };
 
@@ -131,10 +136,13 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   apply_environment(curl, request.url);
   curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(curl, CURLOPT_NOBODY, request.method == HttpRequest::Method::head ? 1L : 0L);
+  if (request.method == HttpRequest::Method::post) {
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
+  }
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl, CURLOPT_USERAGENT, "assay");
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, request.follows_redirects ? 1L : 0L);
   curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);

@@ -24,6 +24,7 @@ struct HttpReply {
   int status = 0;                              // 0 if no reply came
   std::map<std::string, std::string> headers;  // the names are in lower case
   HttpFault fault = HttpFault::none;
+  std::string error_body;  // the start of the body of a reply that is not 2xx
   std::string fault_text;  // never holds an address or a secret
 
   std::optional<std::string> header(const std::string& name) const;
@@ -31,11 +32,13 @@ struct HttpReply {
 };
 
 struct HttpRequest {
-  enum class Method { get, head };
+  enum class Method { get, head, post };
 
   Method method = Method::get;
   std::string url;
   std::vector<std::string> headers;  // "Name: value"
+  std::string body;                  // of a POST
+  bool follows_redirects = true;     // turn it off if a header holds a secret
   std::string bearer_token;          // not sent on to another host or port
   std::chrono::milliseconds longest_silence = std::chrono::seconds(10);
   // Sees every reply, redirects too, before its body. Returning false makes it the last.

@@ -6,12 +6,12 @@
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
+#include "assay/io/limits.h"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t escape_size = 6;  // of \uXXXX
-constexpr int deepest = 200;            // writing JSON out again recurses
 
 // 0xD800 or 0xDC00 if `text` opens with the escape of that half of a pair.
 unsigned surrogate_half(std::string_view text) {
@@ -27,7 +27,11 @@ std::size_t copy_string(std::string_view text, std::string& out) {
   out += '"';
   std::size_t at = 1;
   while (at < text.size() && text[at] != '"') {
-    std::size_t size = text[at] == '\\' ? 2 : 1;
+    std::size_t size = 2;
+    if (text[at] != '\\') {
+      for (size = 1; at + size < text.size() && text[at + size] != '"' && text[at + size] != '\\';)
+        ++size;
+    }
     const unsigned half = surrogate_half(text.substr(at));
     if (half == 0xD800 && surrogate_half(text.substr(at + escape_size)) == 0xDC00) {
       size = 2 * escape_size;
@@ -60,12 +64,15 @@ std::size_t copy_literal(std::string_view text, std::string& out) {
 
 std::string mended(std::string_view text) {
   std::string out;
+  out.reserve(text.size());
   int depth = 0;
   for (std::size_t at = 0; at < text.size();) {
     const char next = text[at];
     if (next == '{' || next == '[') ++depth;
     if (next == '}' || next == ']') --depth;
-    if (depth > deepest) throw Error("the JSON is more than {} levels deep; flatten it", deepest);
+    if (depth > limits::json_depth) {
+      throw Error("the JSON is more than {} levels deep; flatten it", limits::json_depth);
+    }
     if (next == '"') {
       at += copy_string(text.substr(at), out);
     } else if (std::string_view(",:]}[{ \t\r\n").find(next) == std::string_view::npos) {

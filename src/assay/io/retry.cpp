@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <ctime>
 
 #include "assay/io/ascii.h"
@@ -17,8 +18,10 @@ constexpr int most_retries = 5;
 constexpr seconds longest_wait = std::chrono::minutes(5);
 
 std::optional<seconds> parse_seconds(std::string_view text) {
-  const auto count = ascii::parse<unsigned>(ascii::trim(text));
-  return count ? std::optional(seconds(*count)) : std::nullopt;
+  constexpr double longer_than_any_wait = 1e9;
+  const auto count = ascii::parse<double>(ascii::trim(text));
+  if (!count || std::isnan(*count) || *count < 0) return std::nullopt;
+  return seconds(std::lround(std::ceil(std::min(*count, longer_than_any_wait))));
 }
 
 }  // namespace

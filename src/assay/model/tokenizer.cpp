@@ -21,24 +21,18 @@ struct Reply {
 
 Reply& reply_at(void* context) { return *static_cast<Reply*>(context); }
 
-void on_error(void* context, BridgeText text) {
-  reply_at(context).error.assign(text.data, text.size);
-}
-
 void on_token(void* context, BridgeToken token) { reply_at(context).tokens.push_back(token); }
 
 void on_special(void* context, std::uint32_t id, BridgeText text) {
   reply_at(context).specials[id].assign(text.data, text.size);
 }
 
-BridgeText bridged(std::string_view text) { return {text.data(), text.size()}; }
-
 }  // namespace
 
 Tokenizer::Tokenizer(std::filesystem::path path)
     : path_(std::move(path)), tokenizer_(nullptr, bridge_tokenizer_free) {
   Reply reply;
-  tokenizer_.reset(bridge_tokenizer_new(bridged(read_file(path_)), &reply, on_error));
+  tokenizer_.reset(bridge_tokenizer_new(bridged(read_file(path_)), into_string(reply.error)));
   if (!tokenizer_) {
     throw Error("{} is not a tokenizer ({}); delete it and download the model again",
                 path_.string(), reply.error);
@@ -54,11 +48,12 @@ Tokenizer::Tokenizer(std::filesystem::path path)
   }
 }
 
-Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view> second) const {
+Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view> second,
+                         bool with_template) const {
   Reply reply;
   const BridgeText second_text = bridged(second.value_or(""));
   if (!bridge_tokenizer_encode(tokenizer_.get(), bridged(first), second ? &second_text : nullptr,
-                               /*with_template=*/second.has_value(), &reply, on_token, on_error)) {
+                               with_template, &reply, on_token, into_string(reply.error))) {
     throw Error("{} cannot encode the text ({}); choose another model", path_.string(),
                 reply.error);
   }
@@ -76,7 +71,11 @@ Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view>
 }
 
 Tokens Tokenizer::encode_pair(std::string_view first, std::string_view second) const {
-  return encode(first, second);
+  return encode(first, second, /*with_template=*/true);
+}
+
+Tokens Tokenizer::encode_one(std::string_view text) const {
+  return encode(text, std::nullopt, /*with_template=*/true);
 }
 
 std::size_t Tokenizer::count(std::string_view text) const {

@@ -20,11 +20,13 @@ class Tokenizer {
 
   // Both texts within the model's special tokens.
   Tokens encode_pair(std::string_view first, std::string_view second) const;
+  Tokens encode_one(std::string_view text) const;
   // The tokens of `text` alone.
   std::size_t count(std::string_view text) const;
 
  private:
-  Tokens encode(std::string_view first, std::optional<std::string_view> second) const;
+  Tokens encode(std::string_view first, std::optional<std::string_view> second,
+                bool with_template = false) const;
 
   std::filesystem::path path_;
   std::unique_ptr<BridgeTokenizer, void (*)(BridgeTokenizer*)> tokenizer_;

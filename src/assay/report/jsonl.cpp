@@ -1,30 +1,39 @@
-#include <nlohmann/json.hpp>
-
+#include "assay/io/lenient_json.h"
+#include "assay/report/json_values.h"
 #include "assay/report/report.h"
 
 namespace assay {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using assay::json_of;
 
-Json json_of(Span span) { return Json::array({span.begin, span.end}); }
-
-Json json_of(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
-Json json_of(const CheckedClaim& claim) {
-  Json evidence = Json::array();
-  for (const Quote& quote : claim.evidence) {
-    evidence.push_back(
-        {{"source", quote.source}, {"span", json_of(quote.span)}, {"quote", quote.text}});
-  }
-  return {{"text", claim.text},         {"span", json_of(claim.span)},
-          {"sentence", claim.sentence}, {"verdict", name_of(claim.verdict)},
-          {"support", claim.support},   {"evidence", evidence}};
+template <typename Value>
+Json json_of(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
 }
 
-std::string dump(const Json& value) {
-  // A file's name, in an id or a message, need not be UTF-8.
-  return value.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+Json json_of(const Quote& quote, bool in_conflict) {
+  Json entry = {{"source", quote.source}, {"span", json_of(quote.span)}, {"quote", quote.text}};
+  if (!quote.title.empty()) entry["title"] = quote.title;
+  if (quote.page > 0) entry["page"] = quote.page;
+  if (in_conflict) entry["stance"] = quote.opposes ? "contradicts" : "supports";
+  return entry;
+}
+
+Json json_of(const CheckedClaim& claim) {
+  Json entry = {{"text", claim.text},         {"span", json_of(claim.span)},
+                {"sentence", claim.sentence}, {"verdict", name_of(claim.verdict)},
+                {"support", claim.support},   {"evidence", Json::array()}};
+  for (const Quote& quote : claim.evidence)
+    entry["evidence"].push_back(json_of(quote, claim.conflict));
+  if (claim.conflict) entry["conflict"] = true;
+  for (const Citation& citation : claim.citations) {
+    entry["citations"].push_back({{"mark", citation.mark},
+                                  {"source", json_of(citation.source)},
+                                  {"status", name_of(citation.status)},
+                                  {"support", json_of(citation.support)}});
+  }
+  return entry;
 }
 
 }  // namespace
@@ -43,9 +52,8 @@ std::string jsonl_line(const Result& result) {
                     {"unverifiable", counts.unverifiable},
                     {"precision", json_of(counts.precision())}};
   if (result.status == Status::failed) line["error"] = result.error;
-  // A number goes out as it came in, however many digits it has.
-  const std::string id = result.id_is_number ? result.id : dump(result.id);
-  return "{\"id\":" + id + "," + dump(line).substr(1) + "\n";
+  if (result.title_fallback) line["title_fallback"] = true;
+  return line_with_id(result.id, result.id_is_number, line);
 }
 
 }  // namespace assay

@@ -59,23 +59,44 @@ std::string verdict_column(const CheckedClaim& claim, const TextStyle& style) {
   return claim.verdict == Verdict::contradicted ? column("✗", red) : column("?", yellow);
 }
 
+std::string quoted(const Quote& quote) {
+  std::string place =
+      quote.page > 0 ? fmt::format(", page {}", quote.page) : fmt::format(":{}", quote.line);
+  if (quote.source.find("://") != std::string::npos) place.clear();
+  return fmt::format("“{}” ({}{})", quote.text, quote.source, place);
+}
+
 std::string claim_lines(const CheckedClaim& claim, const TextStyle& style) {
   std::string lines = verdict_column(claim, style) + wrap(printable(claim.text), style) + "\n";
-  const auto add_note = [&](const std::string& note) {
-    lines += std::string(indent, ' ') + paint(wrap(printable(note), style), faint, style) + "\n";
+  const auto add_note = [&](const std::string& note, std::string_view colour) {
+    lines += std::string(indent, ' ') + paint(wrap(printable(note), style), colour, style) + "\n";
   };
-  if (claim.evidence.empty()) add_note("nothing in the evidence bears on it");
+  if (claim.evidence.empty()) add_note("nothing in the evidence bears on it", faint);
   for (const Quote& quote : claim.evidence) {
-    const bool only_closest = claim.verdict == Verdict::unverifiable;
-    add_note(fmt::format("{}“{}” ({}:{})", only_closest ? "closest: " : "", quote.text,
-                         quote.source, quote.line));
-    if (only_closest) break;
+    if (claim.verdict == Verdict::unverifiable) {
+      add_note("closest: " + quoted(quote), faint);
+      break;
+    }
+    add_note((quote.opposes ? "conflict: " : "") + quoted(quote), quote.opposes ? yellow : faint);
+  }
+  for (const Citation& citation : claim.citations) {
+    if (citation.status == CitationStatus::ok) continue;
+    add_note(fmt::format("citation {} is {}: {}", citation.mark, name_of(citation.status),
+                         citation.source ? *citation.source + " does not support the claim"
+                                         : "the context has no such item"),
+             yellow);
   }
   return lines;
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string citation_totals(const Summary& summary, const TextStyle& style) {
+  const std::size_t ok = summary.citations(CitationStatus::ok);
+  const std::size_t wrong = summary.citations(CitationStatus::wrong);
+  const std::size_t dangling = summary.citations(CitationStatus::dangling);
+  if (!summary.right_citations()) return "";
+  return fmt::format("{}: {} ok, {} wrong, {} dangling\n",
+                     paint(count_of(ok + wrong + dangling, "citation"), bold, style), ok, wrong,
+                     dangling);
 }
 
 std::string percent(std::optional<double> share) {
@@ -105,11 +126,15 @@ std::string text_summary(const Summary& summary, const TextStyle& style) {
   }
   const ClaimCounts& claims = summary.claims();
   return fmt::format(
-      "{}: {}\n{}: {} supported, {} contradicted, {} unverifiable\n"
+      "{}: {}\n{}: {} supported, {} contradicted, {} unverifiable{}\n{}"
       "faithful {}, precision {}, answered {}\n",
       paint(count_of(summary.records(), "record"), bold, style), fmt::join(records, ", "),
       paint(count_of(claims.total(), "claim"), bold, style), claims.supported, claims.contradicted,
-      claims.unverifiable, percent(summary.faithful()), percent(summary.precision()),
+      claims.unverifiable,
+      summary.conflicts() > 0
+          ? "; " + count_of(summary.conflicts(), "conflict") + " between sources"
+          : "",
+      citation_totals(summary, style), percent(summary.faithful()), percent(summary.precision()),
       percent(summary.answered()));
 }
 

@@ -16,6 +16,7 @@ const scan::WordSet function_words(
     "had has have he her hers him his how i if in into is it its ll m may me might my of on or our "
     "re s shall she should so some such t than that the their them then there these they this "
     "those to ve was we were what when where which while who whom whose will with would you your");
+constexpr std::size_t longest_function_word = 6;
 const scan::WordSet negations("cannot neither never no nobody none nor not nothing");
 
 bool is_vowel(char letter) {
@@ -69,9 +70,10 @@ bool is_spaced_letter(char32_t code) {
 
 bool is_unspaced_letter(char32_t code) { return scan::is_letter(code) && scan::is_unspaced(code); }
 
-// Each of these adds the terms that start at `at`, and returns where they end.
+// Each of these passes on the terms that start at `at`, and returns where they end.
 
-std::size_t add_number(std::string_view text, std::size_t at, std::vector<std::string>& terms) {
+template <typename Take>
+std::size_t take_number(std::string_view text, std::size_t at, const Take& take) {
   std::size_t end = scan::skip(text, at, scan::is_digit);
   std::string number(text.substr(at, end - at));
   while (end < text.size() && (text[end] == ',' || text[end] == '.')) {
@@ -83,50 +85,80 @@ std::size_t add_number(std::string_view text, std::size_t at, std::vector<std::s
     end += 1 + digits.size();
   }
   if (number.ends_with(".0")) number.resize(number.size() - 2);
-  terms.push_back(number);
+  take(number);
   return end;
 }
 
-std::size_t add_word(std::string_view text, std::size_t at, std::vector<std::string>& terms) {
-  const std::size_t end = scan::skip(text, at, is_spaced_letter);
+template <typename Take>
+std::size_t take_word(std::string_view text, std::size_t at, const Take& take) {
+  std::size_t end = at;
+  while (end < text.size() && text[end] >= 'a' && text[end] <= 'z') ++end;
+  end = scan::skip(text, end, is_spaced_letter);
   const std::string_view word = Span{at, end}.of(text);
-  if (!function_words.has(word)) terms.push_back(stem(std::string(word)));
+  if (word.size() > longest_function_word || !function_words.has(word)) take(word);
   return end;
 }
 
-std::size_t add_pairs(std::string_view text, std::size_t at, std::vector<std::string>& terms) {
+template <typename Take>
+std::size_t take_pairs(std::string_view text, std::size_t at, bool with_singles, const Take& take) {
   const std::size_t end = scan::skip(text, at, is_unspaced_letter);
-  std::size_t second = at + scan::char_at(text, at).size;
-  if (second == end) terms.emplace_back(Span{at, end}.of(text));
-  while (second < end) {
-    const std::size_t after = second + scan::char_at(text, second).size;
-    terms.emplace_back(Span{at, after}.of(text));
-    at = second;
-    second = after;
+  const bool is_alone = at + scan::char_at(text, at).size == end;
+  while (at < end) {
+    const auto [code, size] = scan::char_at(text, at);
+    const bool is_ideograph = code >= 0x3400;  // a word by itself, unlike a kana
+    if (is_alone || (with_singles && is_ideograph)) take(text.substr(at, size));
+    if (at + size < end) take(text.substr(at, size + scan::char_at(text, at + size).size));
+    at += size;
   }
   return end;
+}
+
+template <typename Take>
+void for_each_word(std::string_view text, bool with_singles, const Take& take) {
+  const std::string plain = folded(text);
+  for (std::size_t at = 0; at < plain.size();) {
+    const scan::Char next = scan::char_at(plain, at);
+    if (scan::is_digit(next.code)) {
+      at = take_number(plain, at, take);
+    } else if (is_spaced_letter(next.code)) {
+      at = take_word(plain, at, take);
+    } else if (is_unspaced_letter(next.code)) {
+      at = take_pairs(plain, at, with_singles, take);
+    } else {
+      at += next.size;
+    }
+  }
 }
 
 }  // namespace
 
 std::vector<std::string> content_terms(std::string_view text) {
-  const std::string plain = folded(text);
   std::vector<std::string> terms;
-  for (std::size_t at = 0; at < plain.size();) {
-    const scan::Char next = scan::char_at(plain, at);
-    if (scan::is_digit(next.code)) {
-      at = add_number(plain, at, terms);
-    } else if (is_spaced_letter(next.code)) {
-      at = add_word(plain, at, terms);
-    } else if (is_unspaced_letter(next.code)) {
-      at = add_pairs(plain, at, terms);
-    } else {
-      at += next.size;
-    }
-  }
+  for_each_word(text, /*with_singles=*/false, [&](std::string_view word) {
+    terms.push_back(is_number(word) ? std::string(word) : stem(std::string(word)));
+  });
   std::ranges::sort(terms);
   terms.erase(std::ranges::unique(terms).begin(), terms.end());
   return terms;
+}
+
+std::string search_words(std::string_view text) {
+  std::string words;
+  words.reserve(text.size());
+  for_each_word(text, /*with_singles=*/true,
+                [&](std::string_view word) { words.append(word) += ' '; });
+  return words;
+}
+
+std::string title_key(std::string_view title) {
+  std::string key = folded(title);
+  std::ranges::replace(key, '_', ' ');
+  return scan::on_one_line(key);
+}
+
+bool is_year(std::string_view term) {
+  return term.size() == 4 && std::ranges::all_of(term, scan::is_digit) && term >= "1500" &&
+         term < "2200";
 }
 
 bool is_number(std::string_view term) { return !term.empty() && scan::is_digit(term.front()); }

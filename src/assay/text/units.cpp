@@ -32,12 +32,14 @@ std::string without_colour_codes(std::string_view text) {
 }
 
 // The words at `span` on one line, without citation marks, unless those are all there is.
-std::string clean(const MappedText& words, Span span) {
+std::string clean(const MappedText& words, Span span,
+                  std::vector<std::string>* citations = nullptr) {
   const std::string_view text = span.of(words.text());
   std::string kept;
   std::size_t copied = 0;
   for (const Span mark : find_citations(text)) {
     if (words.is_code(span.begin + mark.begin)) continue;
+    if (citations) citations->emplace_back(mark.of(text));
     const std::string_view between = Span{copied, mark.begin}.of(text);
     if (copied == 0 || trim(between) != ",") kept += between;
     kept.resize(skip_back(kept, kept.size(), is_space));
@@ -49,8 +51,6 @@ std::string clean(const MappedText& words, Span span) {
   if (text.substr(copied) != "." || !kept.ends_with('.')) kept += text.substr(copied);
   return on_one_line(without_colour_codes(has_words(kept) ? kept : text));
 }
-
-std::string clean(const MappedText& words) { return clean(words, {0, words.text().size()}); }
 
 std::string_view without_fences(std::string_view code) {
   if (!code.starts_with("```") && !code.starts_with("~~~")) return code;
@@ -127,8 +127,9 @@ class UnitReader {
     const bool is_head = block.kind == BlockKind::table_head;
     if (is_head) columns_.clear();
     std::string text;
+    std::vector<std::string> citations;
     for (std::size_t i = 0; i < block.cells.size(); ++i) {
-      const std::string cell = clean(block.cells[i]);
+      const std::string cell = clean(block.cells[i], {0, block.cells[i].text().size()}, &citations);
       // Every row repeats the names, so a long one stays in the head alone.
       if (is_head) columns_.push_back(cell.size() <= longest_heading ? cell : "");
       if (cell.empty()) continue;
@@ -140,7 +141,8 @@ class UnitReader {
     add({.kind = is_head ? UnitKind::heading : UnitKind::table_row,
          .span = trim(source_, block.span),
          .text = std::move(text),
-         .lead_in = introduction_});
+         .lead_in = introduction_,
+         .citations = std::move(citations)});
   }
 
   void take_prose(const Block& block) {
@@ -155,8 +157,8 @@ class UnitReader {
       const auto marker = list_marker_at(sentence.of(text), 0);
       const Span words{sentence.begin + (marker ? marker->end : 0), sentence.end};
       Unit unit{.span = block.words.source_of(sentence),
-                .text = clean(block.words, words),
                 .words_begin = block.words.source_of(words).begin};
+      unit.text = clean(block.words, words, &unit.citations);
       if (!item && is_bold_line(unit)) {
         add_heading(std::move(unit), bold_heading_level);
       } else if (item || marker) {

@@ -21,6 +21,7 @@ struct Unit {
   std::optional<std::size_t> heading;  // the unit that heads this one's section
   std::optional<std::size_t> lead_in;  // the unit that introduces this one's list or table
   bool starts_item = false;            // the first sentence of a list item
+  std::vector<std::string> citations;  // the marks that were taken out of `text`
   std::size_t words_begin = 0;         // in `span`, after a list item's number or bullet
 };
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/tensor/nn/network.h"
-#include "assay/tensor/nn/sequence_classifier.h"
+#include "assay/tensor/nn/sequence_model.h"
 #include "support/fixtures.h"
 #include "support/scratch.h"
 
@@ -22,9 +22,7 @@ class Networks : public testing::TestWithParam<const char*> {
     }
   }
 
-  SequenceClassifier load(Precision precision) const {
-    return {config, files, {precision}, inputs};
-  }
+  SequenceModel load(Precision precision) const { return {config, files, {precision}, inputs}; }
 
   void expect_near(const Rows& rows, float tolerance) const {
     ASSERT_EQ(rows.size(), expected.size());
@@ -45,16 +43,16 @@ class Networks : public testing::TestWithParam<const char*> {
 INSTANTIATE_TEST_SUITE_P(Tiny, Networks, testing::ValuesIn(tiny_models));
 
 TEST_P(Networks, LogitsMatchTransformers) {
-  expect_near(load(Precision::f32).logits(inputs), 1e-4);
-  expect_near(load(Precision::bf16).logits(inputs), 0.1);
-  expect_near(load(Precision::int8).logits(inputs), 0.1);
+  expect_near(load(Precision::f32).outputs(inputs), 1e-4);
+  expect_near(load(Precision::bf16).outputs(inputs), 0.1);
+  expect_near(load(Precision::int8).outputs(inputs), 0.1);
 }
 
 TEST_P(Networks, GradientsMatchTransformers) {
   Weights weights(files, {.trainable = true});
   PackedBatch batch;
   for (const Tokens& input : inputs) batch.add(input);
-  architecture_of(config)(config, weights)->logits(batch).square().sum().backward();
+  architecture_of(config)(config, weights)->forward(batch).square().sum().backward();
 
   const Safetensors gradients = open_safetensors(folder / "gradients.safetensors");
   ASSERT_EQ(weights.parameters().size(), gradients.tensors.size());
@@ -68,31 +66,31 @@ TEST_P(Networks, GradientsMatchTransformers) {
 TEST_P(Networks, AResultDependsOnNeitherBatchNorThreadsNorCache) {
   for (const Precision precision : {Precision::f32, Precision::int8}) {
     set_compute_threads(2);
-    const Rows together = load(precision).logits(inputs);
+    const Rows together = load(precision).outputs(inputs);
     set_compute_threads(1);
-    const SequenceClassifier from_cache = load(precision);
+    const SequenceModel from_cache = load(precision);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      EXPECT_EQ(from_cache.logits(std::span(inputs).subspan(i, 1)).front(), together[i]);
+      EXPECT_EQ(from_cache.outputs(std::span(inputs).subspan(i, 1)).front(), together[i]);
     }
   }
 }
 
 TEST_P(Networks, ADamagedCacheIsMadeAgain) {
-  const Rows before = load(Precision::int8).logits(inputs);
+  const Rows before = load(Precision::int8).outputs(inputs);
   const auto file = std::filesystem::directory_iterator(cache.path() / "weights")->path();
   const auto size = std::filesystem::file_size(file);
   std::filesystem::resize_file(file, size / 2);
-  EXPECT_EQ(load(Precision::int8).logits(inputs), before);
+  EXPECT_EQ(load(Precision::int8).outputs(inputs), before);
   EXPECT_EQ(std::filesystem::file_size(file), size);
 }
 
 TEST_P(Networks, RefusesMoreThanItsWindow) {
-  const SequenceClassifier model = load(Precision::f32);
+  const SequenceModel model = load(Precision::f32);
   const auto of_size = [](std::size_t size) {
     return std::vector{Tokens{std::vector<std::int64_t>(size, 2), std::vector<std::int64_t>(size)}};
   };
-  EXPECT_EQ(model.logits(of_size(model.max_tokens())).size(), 1);
-  EXPECT_THAT(error_of([&] { model.logits(of_size(model.max_tokens() + 1)); }),
+  EXPECT_EQ(model.outputs(of_size(model.max_tokens())).size(), 1);
+  EXPECT_THAT(error_of([&] { model.outputs(of_size(model.max_tokens() + 1)); }),
               testing::HasSubstr("shorten"));
 }
 

@@ -17,9 +17,10 @@ struct Response {
 };
 
 struct Claim {
-  std::string text;          // stands alone
-  Span span;                 // where the response states it
-  std::size_t sentence = 0;  // index into Extraction::sentences
+  std::string text;                    // stands alone
+  Span span;                           // where the response states it
+  std::size_t sentence = 0;            // index into Extraction::sentences
+  std::vector<std::string> citations;  // its marks, such as "[2]"
 };
 
 struct Extraction {

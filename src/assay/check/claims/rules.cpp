@@ -121,7 +121,7 @@ class ClaimReader {
         ends_in_colon(text) && (statement.announced || subject_of(text).empty());
     if (only_points && index + 1 < units_.size()) return;
     if (is_lead_in_[index]) lead_ins_[index] = {std::string(subject_of(text)), true};
-    extraction_.claims.push_back({text, {unit.words_begin, unit.span.end}, index});
+    extraction_.claims.push_back({text, {unit.words_begin, unit.span.end}, index, unit.citations});
   }
 
   std::string standing_alone(const Unit& unit, const std::string& statement) {

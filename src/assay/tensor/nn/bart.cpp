@@ -94,7 +94,7 @@ class Bart : public Network {
         out_proj_(Linear::exact(weights, "classification_head.out_proj", width_,
                                 std::ssize(config.labels()))) {}
 
-  at::Tensor logits(const PackedBatch& batch) const override {
+  at::Tensor forward(const PackedBatch& batch) const override {
     std::vector<std::int64_t> late_ids = batch.ids;
     std::ranges::rotate(late_ids, late_ids.end() - 1);
     for (const Segment& segment : batch.segments) late_ids[segment.offset] = start_id_;

@@ -12,6 +12,9 @@
 
 namespace assay {
 
+// What a model gives for a sequence: a classifier's logits, or an encoder's pooled last states.
+enum class Head { classifier, mean_state, first_state };
+
 // A model's config.json. A key that is null counts as missing. A missing key without a fallback,
 // or a value of the wrong kind, is an Error that names the file and the key.
 class Config {

@@ -131,7 +131,7 @@ class Deberta : public Network {
     }
   }
 
-  at::Tensor logits(const PackedBatch& batch) const override {
+  at::Tensor forward(const PackedBatch& batch) const override {
     auto sum = words_.forward(batch.ids);
     if (positions_) sum = sum.add(positions_->forward(batch.positions(0)));
     if (types_) sum = sum.add(types_->forward(batch.types));

@@ -8,12 +8,12 @@
 
 namespace assay {
 
-// A sequence classifier's architecture. One definition serves inference and training.
+// An architecture with its head. One definition serves inference and training.
 class Network {
  public:
   virtual ~Network() = default;
-  // [sequences, labels]. No sequence is empty or longer than max_tokens().
-  virtual at::Tensor logits(const PackedBatch& batch) const = 0;
+  // [sequences, labels or width]. No sequence is empty or longer than max_tokens().
+  virtual at::Tensor forward(const PackedBatch& batch) const = 0;
   virtual std::int64_t max_tokens() const = 0;
 };
 
@@ -24,6 +24,7 @@ NetworkMaker architecture_of(const Config& config);
 
 std::unique_ptr<Network> make_bart(const Config& config, Weights& weights);
 std::unique_ptr<Network> make_bert(const Config& config, Weights& weights);
+std::unique_ptr<Network> make_bert_embedder(const Config& config, Weights& weights, Head head);
 std::unique_ptr<Network> make_deberta(const Config& config, Weights& weights);
 
 }  // namespace assay

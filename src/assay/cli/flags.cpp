@@ -1,0 +1,84 @@
+#include "assay/cli/flags.h"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+namespace assay {
+namespace {
+
+template <typename Value, typename Target>
+void add_choice(CLI::App& command, const std::string& flag, Target& target,
+                const std::map<std::string, Value>& choices, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&target, choices](const std::string& name) { target = choices.at(name); }, help)
+      ->check(CLI::IsMember(choices))
+      ->type_name("");
+}
+
+}  // namespace
+
+void add_common_flags(CLI::App& command, CommonOptions& options) {
+  add_choice<OutputFormat>(command, "--format", options.chosen_format,
+                           {{"text", OutputFormat::text}, {"jsonl", OutputFormat::jsonl}},
+                           "Default: jsonl for -o NAME.jsonl, else text");
+  command.add_option("-o,--output", options.output, "Write the results to this file")
+      ->type_name("FILE");
+  command.add_option("--threads", options.threads, "Default: the cores that this process may use")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  command.add_flag("--offline", options.models.hub.offline, "Never use the network");
+  command.add_flag("--no-cache", options.no_cache, "Read and store no replies of a search service");
+  command.add_option("--seed", "For sampling (this command draws no samples)")
+      ->check(CLI::TypeValidator<long long>().description(""))
+      ->type_name("N");
+}
+
+void add_compute_flags(CLI::App& command, CommonOptions& options) {
+  ComputeOptions& compute = options.models.compute;
+  add_choice<Precision>(
+      command, "--precision", compute.precision,
+      {{"f32", Precision::f32}, {"bf16", Precision::bf16}, {"int8", Precision::int8}},
+      "Default: int8 on a CPU, f32 on a GPU");
+  add_choice<Device>(command, "--device", compute.device,
+                     {{"cpu", Device::cpu}, {"cuda", Device::cuda}}, "Default: cpu");
+}
+
+void add_search_flags(CLI::App& command, SearchOptions& options) {
+  command.add_flag_callback(
+      "--dense", [&options] { options.dense = true; },
+      "Search the index by meaning too. Default: if it has vectors");
+  command
+      .add_flag_callback(
+          "--no-dense", [&options] { options.dense = false; }, "Search the index by words alone")
+      ->excludes("--dense");
+  command.add_flag_callback(
+      "--rerank",
+      [&options] {
+        if (options.reranker.empty()) options.reranker = default_reranker;
+      },
+      "Reorder the best hits with a cross-encoder");
+  command
+      .add_option("--reranker", options.reranker,
+                  fmt::format("Implies --rerank. Default: {}", default_reranker))
+      ->type_name("MODEL");
+}
+
+void add_field_flag(CLI::App& command, std::vector<std::string>& rules,
+                    std::span<const std::string_view> roles) {
+  command
+      .add_option("--field", rules,
+                  fmt::format("The field or column that holds one of: {}; repeatable",
+                              fmt::join(roles, ", ")))
+      ->allow_extra_args(false)
+      ->type_name("ROLE=NAME");
+}
+
+void add_footer(CLI::App& command, const std::string& text) {
+  command.footer(text);
+  command.get_formatter()->enable_footer_formatting(false);
+}
+
+}  // namespace assay

@@ -1,0 +1,29 @@
+// Flags that several commands take, each defined once.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assay/cli/options.h"
+#include "assay/evidence/index/index.h"
+
+namespace CLI {
+class App;
+}
+
+namespace assay {
+
+// --format, -o, --threads, --offline, --no-cache and --seed.
+void add_common_flags(CLI::App& command, CommonOptions& options);
+// --precision and --device.
+void add_compute_flags(CLI::App& command, CommonOptions& options);
+// --dense, --no-dense, --rerank and --reranker.
+void add_search_flags(CLI::App& command, SearchOptions& options);
+void add_field_flag(CLI::App& command, std::vector<std::string>& rules,
+                    std::span<const std::string_view> roles);
+
+// Shown under the flags, as it is written.
+void add_footer(CLI::App& command, const std::string& text);
+
+}  // namespace assay

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "assay/model/hub/hub.h"
+#include "assay/tensor/nn/sequence_model.h"
+
+namespace assay {
+
+// How every model of a run is fetched and computed.
+struct ModelOptions {
+  HubOptions hub;
+  ComputeOptions compute;
+};
+
+// A model whose config has been read and accepted. Its large files may not be here yet.
+struct ModelSource {
+  // `model` is a folder or a Hugging Face id.
+  static ModelSource open(const std::string& model, const HubOptions& hub,
+                          const ComputeOptions& compute);
+
+  // These download what is not here, and throw an Error if the model lacks it.
+  std::filesystem::path tokenizer_file() const;
+  std::vector<std::filesystem::path> weight_files() const;
+
+  std::string name;
+  std::unique_ptr<ModelFiles> files;
+  Config config;
+  ComputeOptions compute;
+};
+
+}  // namespace assay
