@@ -81,6 +81,21 @@ def build_assay(flags: argparse.Namespace, corpus: Path) -> dict[str, float]:
     }
 
 
+def time_assay(
+    flags: argparse.Namespace, index: Path, queries: Sequence[str]
+) -> tuple[float, float]:
+    """Its start is timed apart, as the peers' loading is. Writing every hit's text as JSON counts."""
+    file = index.with_name("queries.jsonl")
+
+    def best_seconds(asked: Sequence[str]) -> float:
+        file.write_text("".join(json.dumps({"prompt": query}) + "\n" for query in asked))
+        search = partial(run, flags, "index", "search", index, "--queries", file, "-o", os.devnull)
+        return min(timed(search)[0] for _ in range(3))
+
+    start = best_seconds(queries[:1])
+    return start, (best_seconds(queries) - start) / len(queries)
+
+
 def time_bm25s(corpus: Path, queries: Sequence[str], threads: int) -> tuple[float, float]:
     """Its numba back end, compiled beforehand. It neither saves its index nor returns any text."""
     tokenize = partial(
@@ -97,7 +112,7 @@ def time_bm25s(corpus: Path, queries: Sequence[str], threads: int) -> tuple[floa
 
     ask(build(list(islice(texts_in(corpus), 1000))))
     build_seconds, retriever = timed(lambda: build(list(texts_in(corpus))))
-    return build_seconds, min(timed(partial(ask, retriever))[0] for _ in range(2)) / len(queries)
+    return build_seconds, min(timed(partial(ask, retriever))[0] for _ in range(3)) / len(queries)
 
 
 def time_fts5(corpus: Path, queries: Sequence[str], threads: int) -> float:
@@ -144,21 +159,8 @@ def main() -> None:
         }
         print(f"{corpus.stat().st_size / 1e6:.0f} MB of text; assay builds: {builds}", flush=True)
 
-        # assay's time includes its start, and the text of every hit as JSON.
-        file = Path(folder) / "queries.jsonl"
-        file.write_text("".join(json.dumps({"prompt": query}) + "\n" for query in queries))
-        search = partial(
-            run,
-            flags,
-            "index",
-            "search",
-            corpus.with_suffix(".index"),
-            "--queries",
-            file,
-            "-o",
-            os.devnull,
-        )
-        query_seconds = {"assay": min(timed(search)[0] for _ in range(2)) / len(queries)}
+        start, seconds = time_assay(flags, corpus.with_suffix(".index"), queries)
+        query_seconds = {"assay": seconds}
         their_build, query_seconds["bm25s"] = time_bm25s(corpus, queries, flags.threads)
         query_seconds["fts5"] = time_fts5(corpus, queries[:FTS5_QUERIES], flags.threads)
     conclude(
@@ -168,6 +170,7 @@ def main() -> None:
             "fts5": query_seconds["fts5"] / query_seconds["assay"],
         },
         builds=builds,
+        assay_start_seconds=round(start, 2),
         bm25s_build_seconds=round(their_build, 1),
         queries_per_second={name: round(1 / seconds, 1) for name, seconds in query_seconds.items()},
     )

@@ -2,9 +2,11 @@
 
 mod markdown;
 mod parquet;
+mod resident_pages;
 mod search;
 mod shared_folder;
 mod tokenizer;
+mod top_hits;
 
 use std::error::Error;
 use std::ffi::c_void;

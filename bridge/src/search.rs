@@ -1,10 +1,12 @@
 //! Tantivy, as a store of entries that are found by their words or their tags.
 
 use crate::shared_folder::SharedFolder;
+use crate::top_hits::Ranker;
 use crate::{Outcome, Text, TextSink, slice_at};
 use std::ffi::{OsStr, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::OnceLock;
 use tantivy::collector::{Count, TopDocs};
 use tantivy::indexer::IndexWriterOptions;
 use tantivy::merge_policy::LogMergePolicy;
@@ -103,6 +105,12 @@ struct Found {
     score: f32,
 }
 
+struct Reader {
+    searcher: Searcher,
+    /// Made for the first search, since it reads a byte of every entry.
+    ranker: OnceLock<Ranker>,
+}
+
 type FoundSink = extern "C" fn(*mut c_void, Found);
 
 #[repr(C)]
@@ -122,7 +130,7 @@ unsafe extern "C" fn bridge_writer_open(
     on_error.boxing(|| {
         // Small blocks, since a hit unpacks a whole one; and no thread beyond those asked for.
         let settings = IndexSettings {
-            docstore_blocksize: 8192,
+            docstore_blocksize: 4096,
             docstore_compress_dedicated_thread: false,
             ..IndexSettings::default()
         };
@@ -205,7 +213,7 @@ unsafe extern "C" fn bridge_reader_open(
     folder: Text,
     on_note: TextSink,
     on_error: TextSink,
-) -> *mut Searcher {
+) -> *mut Reader {
     on_error.boxing(|| {
         let index = Index::open(unsafe { directory(folder) }?)?;
         // A commit may fall between reading the note and opening the segments.
@@ -218,20 +226,24 @@ unsafe extern "C" fn bridge_reader_open(
                 .try_into()?;
             if index.load_metas()?.payload == before.payload {
                 on_note.send(&before.payload.unwrap_or_default());
-                return Ok(tantivy::IndexReader::searcher(&reader));
+                let searcher = tantivy::IndexReader::searcher(&reader);
+                return Ok(Reader {
+                    searcher,
+                    ranker: OnceLock::new(),
+                });
             }
         }
     })
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn bridge_reader_free(searcher: *mut Searcher) {
-    drop(unsafe { Box::from_raw(searcher) });
+unsafe extern "C" fn bridge_reader_free(reader: *mut Reader) {
+    drop(unsafe { Box::from_raw(reader) });
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn bridge_reader_count(
-    searcher: &Searcher,
+    Reader { searcher, .. }: &Reader,
     tags: Tags,
     count: &mut usize,
     on_error: TextSink,
@@ -248,7 +260,7 @@ fn packed(address: DocAddress) -> u64 {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn bridge_reader_list(
-    searcher: &Searcher,
+    Reader { searcher, .. }: &Reader,
     tags: Tags,
     context: *mut c_void,
     on_found: FoundSink,
@@ -292,7 +304,7 @@ unsafe extern "C" fn bridge_reader_list(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn bridge_reader_search(
-    searcher: &Searcher,
+    Reader { searcher, ranker }: &Reader,
     words: Text,
     tags: Tags,
     limit: usize,
@@ -309,17 +321,29 @@ unsafe extern "C" fn bridge_reader_search(
                 .process(&mut |token| terms.push(Term::from_field_text(WORDS, &token.text)));
             terms.sort();
             terms.dedup();
-            let mut query = BooleanQuery::new_multiterms_query(terms);
-            if tags.count > 0 {
-                let filter = ConstScoreQuery::new(unsafe { tags.query() }, 0.0);
-                query = BooleanQuery::new(vec![
-                    (Occur::Must, Box::new(filter)),
-                    (Occur::Should, Box::new(query)),
+            let hits = if tags.count == 0 {
+                let ranker = match ranker.get() {
+                    Some(made) => made,
+                    None => {
+                        let made = Ranker::new(searcher, WORDS)?;
+                        ranker.get_or_init(|| made)
+                    }
+                };
+                ranker.top_hits(searcher, &terms, limit)?
+            } else {
+                let query = BooleanQuery::new(vec![
+                    (
+                        Occur::Must,
+                        Box::new(ConstScoreQuery::new(unsafe { tags.query() }, 0.0)),
+                    ),
+                    (
+                        Occur::Should,
+                        Box::new(BooleanQuery::new_multiterms_query(terms)),
+                    ),
                 ]);
-            }
-            for (score, address) in
                 searcher.search(&query, &TopDocs::with_limit(limit).order_by_score())?
-            {
+            };
+            for (score, address) in hits {
                 on_found(
                     context,
                     Found {
@@ -336,7 +360,7 @@ unsafe extern "C" fn bridge_reader_search(
 
 #[unsafe(no_mangle)]
 extern "C" fn bridge_reader_payload(
-    searcher: &Searcher,
+    Reader { searcher, .. }: &Reader,
     address: u64,
     on_payload: TextSink,
     on_error: TextSink,

@@ -1,5 +1,6 @@
 //! Tantivy's directory, made readable by other users and on a read-only file system.
 
+use crate::resident_pages::MappedFiles;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -16,6 +17,7 @@ use tantivy::directory::{
 pub struct SharedFolder {
     root: PathBuf,
     inner: MmapDirectory,
+    mapped: MappedFiles,
 }
 
 impl SharedFolder {
@@ -23,6 +25,7 @@ impl SharedFolder {
         Ok(Self {
             root: root.to_owned(),
             inner: MmapDirectory::open(root)?,
+            mapped: MappedFiles::default(),
         })
     }
 }
@@ -46,7 +49,9 @@ impl Directory for SharedFolder {
     }
 
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
-        self.inner.get_file_handle(path)
+        self.inner
+            .get_file_handle(path)
+            .inspect(|file| self.mapped.watch(file))
     }
 
     fn delete(&self, path: &Path) -> Result<(), DeleteError> {
@@ -58,7 +63,7 @@ impl Directory for SharedFolder {
     }
 
     fn open_write(&self, path: &Path) -> Result<WritePtr, OpenWriteError> {
-        self.inner.open_write(path)
+        Ok(self.mapped.releasing(self.inner.open_write(path)?))
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {

@@ -12,6 +12,7 @@ namespace {
 // A group ends at the first of these. Groups start at one record and double, so that the first
 // verdict does not wait for a full batch.
 constexpr std::size_t group_records = 64;
+constexpr std::size_t group_queries = 256;
 constexpr std::size_t group_text_bytes = 8'000;
 constexpr std::size_t group_evidence_bytes = 8'000'000;
 
@@ -79,7 +80,8 @@ std::vector<Record> Inputs::next_group() {
     if (!record.context) continue;
     for (const Document& document : *record.context) evidence_bytes += document.text.size();
   }
-  most_records_ = std::min(2 * most_records_, group_records);
+  most_records_ =
+      std::min(2 * most_records_, kind_ == RecordKind::query ? group_queries : group_records);
   return group;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 #include "assay/text/terms.h"
@@ -18,7 +19,6 @@ void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
   struct InDocument {
     TermSet title = 0;
     TermSet section = 0;
-    TermSet text = 0;
   };
   const Library& library = *shelf.library;
   std::map<std::size_t, TermSet> in_passage;
@@ -30,9 +30,7 @@ void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
     for (const std::size_t document : postings.sections) in_document[document].section |= bit;
     for (const std::size_t passage : postings.passages) {
       const std::size_t document = library.passages()[passage].document;
-      if (!shelf.holds(document)) continue;
-      in_passage[passage] |= bit;
-      in_document[document].text |= bit;
+      if (shelf.holds(document)) in_passage[passage] |= bit;
     }
   }
   const auto terms_of = [&](std::optional<std::size_t> passage) {
@@ -47,12 +45,40 @@ void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
       above |= terms_of(heading);
     // Every passage is about what its title says, so repeating that tells none from another.
     const TermSet own = stated & ~document.title;
-    candidates.push_back(
-        {passage, own, above & ~own, document.title, terms.weight_of(document.text | above)});
+    candidates.push_back({passage, own, above & ~own, document.title});
+  }
+}
+
+// Each term counts by how near it stands, before or after.
+void weigh_surroundings(std::span<Candidate> candidates, const ClaimTerms& terms) {
+  std::vector<double> nearness(candidates.size());
+  for (std::size_t term = 0; term < terms.size(); ++term) {
+    const TermSet bit = TermSet{1} << term;
+    std::ranges::fill(nearness, 0);
+    const auto sweep = [&](auto order) {
+      const Candidate* last = nullptr;
+      for (const std::size_t i : order) {
+        if ((candidates[i].reach() & bit) != 0) last = &candidates[i];
+        if (last)
+          nearness[i] = std::max(nearness[i], nearness_of(last->passage, candidates[i].passage));
+      }
+    };
+    const auto forwards = std::views::iota(std::size_t{0}, candidates.size());
+    sweep(forwards);
+    sweep(forwards | std::views::reverse);
+    for (const std::size_t i : forwards)
+      candidates[i].share_around += terms.weight_of(bit) * nearness[i];
   }
 }
 
 }  // namespace
+
+double nearness_of(PassageRef one, PassageRef other) {
+  constexpr double page_bytes = 2000;
+  if (one.library != other.library || one->document != other->document) return 0;
+  const auto [first, second] = std::minmax(one->span.begin, other->span.begin);
+  return page_bytes / std::max(static_cast<double>(second - first), page_bytes);
+}
 
 ClaimTerms::ClaimTerms(std::span<const Shelf> shelves, std::string_view claim) {
   std::vector<std::pair<double, std::string>> weighed;
@@ -95,6 +121,7 @@ TermSet ClaimTerms::found_in(const std::vector<std::string>& terms) const {
 std::vector<Candidate> find_candidates(std::span<const Shelf> shelves, const ClaimTerms& terms) {
   std::vector<Candidate> candidates;
   for (const Shelf& shelf : shelves) add_candidates(shelf, terms, candidates);
+  weigh_surroundings(candidates, terms);
   return candidates;
 }
 

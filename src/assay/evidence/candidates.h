@@ -41,10 +41,13 @@ struct Candidate {
   TermSet own = 0;    // in it, and not in its document's title
   TermSet above = 0;  // in the title, the headings or the lead-in
   TermSet title = 0;
-  double document_share = 0;
+  double share_around = 0;  // of the claim, by weight, that stands in or near it
 
   TermSet reach() const { return own | above; }
 };
+
+// 1 within about a page of each other, less the further apart, and 0 in two documents.
+double nearness_of(PassageRef one, PassageRef other);
 
 // In the order of the shelves and their passages.
 std::vector<Candidate> find_candidates(std::span<const Shelf> shelves, const ClaimTerms& terms);

@@ -14,6 +14,7 @@ namespace {
 constexpr double repeated_worth = 0.25;
 constexpr double heading_worth = 0.6;
 constexpr double typical_passage_bytes = 150;
+constexpr std::size_t long_text_bytes = 16'000;
 
 double score_of(const Candidate& candidate, const ClaimTerms& terms, TermSet found) {
   const auto worth = [&](TermSet set) {
@@ -22,14 +23,25 @@ double score_of(const Candidate& candidate, const ClaimTerms& terms, TermSet fou
   const double length = static_cast<double>(candidate.passage->text.size()) / typical_passage_bytes;
   const double brevity = 1 / (0.9 + 0.1 * std::max(length, 0.5));
   const double words = worth(candidate.own) * brevity + heading_worth * worth(candidate.above);
-  // A document that has the rest of the claim too is likelier to be about the same thing.
-  return words * (0.5 + candidate.document_share);
+  // A passage with the rest of the claim around it is likelier to be about the same thing.
+  return words * (0.5 + candidate.share_around);
 }
 
 Candidate best_of(const std::vector<Candidate>& candidates, const ClaimTerms& terms,
                   TermSet found) {
   return std::ranges::max(candidates, {},
                           [&](const Candidate& next) { return score_of(next, terms, found); });
+}
+
+// Far from the best match in a long text, a word or two of any claim turn up anyway.
+bool is_by_chance(const Candidate& candidate, const Candidate& best, const ClaimTerms& terms) {
+  constexpr double far = 0.5;
+  constexpr double least_share = 0.8;
+  constexpr double least_news = 0.3;
+  const double nearness = nearness_of(candidate.passage, best.passage);
+  return nearness > 0 && nearness < far &&
+         candidate.share_around < least_share * best.share_around &&
+         terms.weight_of(candidate.own & ~best.reach()) < least_news;
 }
 
 // With a name and a figure both missing, it is likelier about something else.
@@ -49,6 +61,12 @@ std::vector<Match> rank_passages(std::span<const Shelf> shelves, std::string_vie
   const ClaimTerms terms(shelves, claim);
   std::vector<Candidate> candidates = find_candidates(shelves, terms);
   drop_lookalikes(candidates, terms);
+  if (candidates.empty()) return {};
+  if (const Candidate best = best_of(candidates, terms, /*found=*/0);
+      best.passage.document().text.size() > long_text_bytes) {
+    std::erase_if(candidates,
+                  [&](const Candidate& other) { return is_by_chance(other, best, terms); });
+  }
 
   std::vector<Match> matches;
   TermSet found = 0;

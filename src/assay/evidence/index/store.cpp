@@ -81,8 +81,8 @@ StoreWriter::StoreWriter(std::filesystem::path folder, int threads)
   constexpr int most_workers = 4;
   const BridgeWriterOptions options{
       .threads = static_cast<std::size_t>(std::clamp(threads, 1, most_workers)),
-      .bytes_per_thread = 64 << 20,
-      .merged_at_once = 8,
+      .bytes_per_thread = 32 << 20,
+      .merged_at_once = 16,
       .largest_merged = 2'000'000};
   std::string error;
   writer_.reset(bridge_writer_open(bridged(folder_.native()), options, into_string(error)));

@@ -2,7 +2,6 @@
 
 #include <ATen/Parallel.h>
 #include <fmt/format.h>
-#include <malloc.h>
 #include <omp.h>
 #include <oneapi/dnnl/dnnl.h>
 
@@ -22,9 +21,6 @@ void set_compute_threads(int threads) {
   // Long enough to span the gap between two operations. The default, 200 ms, would spend a cgroup
   // quota on spinning.
   if (!env("KMP_BLOCKTIME")) kmp_set_blocktime(1);
-  // Keep freed activations in the heap: handing them back costs a page fault for every 4 kB.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
 void parallel_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task) {

@@ -74,6 +74,9 @@ SequenceModel::SequenceModel(const Config& config, std::span<const fs::path> wei
                              Head head)
     : loaded_(std::make_unique<Loaded>()) {
   require_runnable(config, options, head);
+  // Keep freed activations in the heap: handing them back costs a page fault for every 4 kB.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   const c10::InferenceMode inference;
   Backend backend{.precision = precision_for(options), .device = options.device};
   if (options.device == Device::cpu) {
