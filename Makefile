@@ -62,6 +62,7 @@ package: build
 fixtures:
 	@scripts/install-env.sh peers
 	.deps/peers/bin/python tests/fixtures/make_fixtures.py
+	.deps/peers/bin/python tests/fixtures/make_documents.py
 
 clean:
 	rm -rf $(BUILD) dist

@@ -19,6 +19,7 @@ from bench.common import (
 )
 from bench.programs import accepts, check
 
+SHORTEST_PAGE = 3500
 PADDED_SIZES = (32_000, 64_000, 128_000)
 
 
@@ -32,7 +33,7 @@ def ragtruth_rows(flags: argparse.Namespace) -> tuple[list[Row], list[Row]]:
     responses = [
         row
         for row in read_rows(flags, "responses/ragtruth")
-        if not row["context"][0].startswith("{")
+        if len(row["context"][0]) > SHORTEST_PAGE and row["context"][0][0] != "{"
     ]
     claims = []
     for row, result in zip(responses, check(flags, responses, "lexical"), strict=True):

@@ -23,7 +23,7 @@ libraries_of() {
 
 copy_licences() {
   local record package source
-  record=$(grep -lF "\"lib/$(basename "$1")\"" "$tools"/conda-meta/*.json | head -1)
+  record=$(grep -lF "\"$1\"" "$tools"/conda-meta/*.json | head -1)
   package=$(basename "$record" .json)
   [[ -d $root/licenses/$package ]] && return
   mkdir -p "$root/licenses/$package"
@@ -36,7 +36,19 @@ copy_licences() {
   fi
 }
 
-mkdir -p "$root"/{bin,lib,ssl} dist
+# Poppler has its data folder's path built in. One of the same length makes it relative.
+pack_pdftotext() {
+  local slashes poppler
+  slashes=$(printf "%$((${#tools} - 2))s" | tr ' ' /)
+  poppler=$(echo "$root"/lib/libpoppler.so.*)
+  LC_ALL=C sed -i "s|$tools/share/poppler|..$slashes/share/poppler|g" "$poppler"
+  cp -r "$tools/share/poppler" "$root/share"
+  cp "$tools/bin/pdftotext" "$root/libexec/pdftotext.bin"
+  cp scripts/pdftotext.sh "$root/libexec/pdftotext"
+  copy_licences share/poppler/cMap/Adobe-Japan1/90ms-RKSJ-H
+}
+
+mkdir -p "$root"/{bin,lib,libexec,share,ssl} dist
 cp -r README.md LICENSE docs examples "$root"
 cp "$tools/ssl/cacert.pem" "$root/ssl"
 strip -o "$root/bin/assay" "$program"
@@ -45,11 +57,14 @@ patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$root/bin/assay"
 
 # MKL, under LibTorch, opens its kernels for the CPU at run time, so ldd does not list them.
 shopt -s nullglob
-mapfile -t libraries < <(libraries_of "$program" | grep -F "$tools/")
+mapfile -t libraries < <(
+  { libraries_of "$program" && libraries_of "$tools/bin/pdftotext"; } | grep -F "$tools/"
+)
 for library in "${libraries[@]}" "$tools"/lib/libmkl_{def,mc3,avx*,vml_*}.so.*; do
   cp --dereference "$library" "$root/lib"
-  copy_licences "$library"
+  copy_licences "lib/$(basename "$library")"
 done
+pack_pdftotext
 
 readonly archive=dist/$name.tar.gz
 tar --create --gzip --owner=0 --group=0 --file "$archive" --directory "$scratch/staged" "$name"
@@ -58,11 +73,16 @@ bytes=$(stat --format %s "$archive")
 ((bytes < most_bytes)) || fail "$archive has $bytes bytes, over the limit of $most_bytes."
 
 tar --extract --file "$archive" --directory "$scratch"
-if libraries_of "$scratch/$name/bin/assay" | grep -F "$PWD/"; then
-  fail "The packed program still loads these from the checkout."
-fi
-cp -r tests/fixtures/models/deberta-v3 "$scratch/model"
-(cd "$scratch/$name" &&
-  env -i ASSAY_CACHE="$scratch/cache" bin/assay check examples/answers.jsonl \
-    --verifier ../model >/dev/null) || fail "The packed program does not run."
+for packed in bin/assay libexec/pdftotext.bin; do
+  if libraries_of "$scratch/$name/$packed" | grep -F -e "$PWD/" -e "not found"; then
+    fail "The packed $packed still loads these from the checkout."
+  fi
+done
+cp -r tests/fixtures/models/{deberta-v3,bert} tests/fixtures/documents/a.pdf "$scratch"
+run_packed() {
+  (cd "$scratch" && env -i ASSAY_CACHE=cache "$name/bin/assay" "$@" >/dev/null) ||
+    fail "The packed program does not run."
+}
+run_packed index add index a.pdf --embedder bert
+run_packed check "$name/examples/answers.jsonl" --index index --verifier deberta-v3
 echo "$archive: $((bytes / 1000000)) MB"

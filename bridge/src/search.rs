@@ -7,12 +7,10 @@ use std::ffi::{OsStr, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::OnceLock;
-use tantivy::collector::{Count, TopDocs};
+use tantivy::collector::Count;
 use tantivy::indexer::IndexWriterOptions;
 use tantivy::merge_policy::LogMergePolicy;
-use tantivy::query::{
-    AllQuery, BooleanQuery, ConstScoreQuery, EnableScoring, Occur, Query, TermQuery,
-};
+use tantivy::query::{AllQuery, BooleanQuery, EnableScoring, Query, TermQuery};
 use tantivy::schema::{
     FAST, Field, IndexRecordOption, NumericOptions, STORED, Schema, TextFieldIndexing, TextOptions,
     Value,
@@ -321,29 +319,17 @@ unsafe extern "C" fn bridge_reader_search(
                 .process(&mut |token| terms.push(Term::from_field_text(WORDS, &token.text)));
             terms.sort();
             terms.dedup();
-            let hits = if tags.count == 0 {
-                let ranker = match ranker.get() {
-                    Some(made) => made,
-                    None => {
-                        let made = Ranker::new(searcher, WORDS)?;
-                        ranker.get_or_init(|| made)
-                    }
-                };
-                ranker.top_hits(searcher, &terms, limit)?
-            } else {
-                let query = BooleanQuery::new(vec![
-                    (
-                        Occur::Must,
-                        Box::new(ConstScoreQuery::new(unsafe { tags.query() }, 0.0)),
-                    ),
-                    (
-                        Occur::Should,
-                        Box::new(BooleanQuery::new_multiterms_query(terms)),
-                    ),
-                ]);
-                searcher.search(&query, &TopDocs::with_limit(limit).order_by_score())?
+            let ranker = match ranker.get() {
+                Some(made) => made,
+                None => {
+                    let made = Ranker::new(searcher, WORDS)?;
+                    ranker.get_or_init(|| made)
+                }
             };
-            for (score, address) in hits {
+            let filter =
+                unsafe { tags.query() }.weight(EnableScoring::disabled_from_searcher(searcher))?;
+            let filter = (tags.count > 0).then_some(filter.as_ref());
+            for (score, address) in ranker.top_hits(searcher, &terms, filter, limit)? {
                 on_found(
                     context,
                     Found {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use tantivy::fieldnorm::FieldNormReader;
 use tantivy::postings::BlockSegmentPostings;
-use tantivy::query::{Bm25StatisticsProvider, Bm25Weight};
+use tantivy::query::{Bm25StatisticsProvider, Weight};
 use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::{DocAddress, DocId, Searcher, SegmentReader, TERMINATED, Term};
 
@@ -16,6 +16,9 @@ const WINDOW: usize = 8192;
 const FULL_SCORE: f32 = 65000.0;
 /// The rarest so many count, which takes a query of several pages.
 const MOST_TERMS: usize = 4096;
+/// Chosen on qa/squad.train. Passages are short, so a repeat says less than Tantivy assumes.
+const K1: f32 = 0.7;
+const B: f32 = 0.6;
 const STRIDE: usize = 64;
 const TABLED_COUNTS: usize = 8;
 
@@ -26,16 +29,20 @@ pub struct Ranker {
     mean_length: f32,
     /// For each segment, the code of each entry's length.
     lengths: Vec<Vec<u8>>,
-    /// Of any term; only the ratios of its scores are used.
-    any_weight: Bm25Weight,
     /// `share_of` for the usual counts.
     shares: [[u16; 256]; TABLED_COUNTS],
 }
 
 /// The part of a term's highest score that so many occurrences in an entry of that length give,
 /// in units of 2^-16.
-fn share_of(weight: &Bm25Weight, length: u8, count: u32) -> u16 {
-    (weight.score(length, count) / weight.score(0, u32::MAX) * 65536.0) as u16
+fn share_of(mean_length: f32, length_code: u8, count: u32) -> u16 {
+    let length = FieldNormReader::id_to_fieldnorm(length_code) as f32;
+    let damping = K1 * (1.0 - B + B * length / mean_length);
+    (count as f32 / (count as f32 + damping) * 65536.0) as u16
+}
+
+fn highest_score(having: u64, entries: u64) -> f32 {
+    (K1 + 1.0) * (((entries - having) as f32 + 0.5) / (having as f32 + 0.5)).ln_1p()
 }
 
 /// Bit i is set if `sums[i]` is above `least`. Written so that it compiles to vector instructions.
@@ -107,7 +114,7 @@ impl SegmentSearch<'_> {
         let length = self.lengths[doc as usize];
         let share = match self.ranker.shares.get(count as usize) {
             Some(by_length) => by_length[usize::from(length)],
-            None => share_of(&self.ranker.any_weight, length, count),
+            None => share_of(self.ranker.mean_length, length, count),
         };
         ((u32::from(highest) * u32::from(share)) >> 16) as u16 + 1
     }
@@ -185,7 +192,6 @@ impl Ranker {
     pub fn new(searcher: &Searcher, field: Field) -> tantivy::Result<Self> {
         let entries = searcher.total_num_docs()?;
         let mean_length = searcher.total_num_tokens(field)?.max(1) as f32 / entries.max(1) as f32;
-        let any_weight = Bm25Weight::for_one_term_without_explain(1, 2, mean_length);
         let codes_of = |lengths: FieldNormReader| {
             (0..lengths.num_docs())
                 .map(|doc| lengths.fieldnorm_id(doc))
@@ -201,17 +207,18 @@ impl Ranker {
             mean_length,
             lengths: lengths.collect::<Result<_, _>>()?,
             shares: std::array::from_fn(|count| {
-                std::array::from_fn(|length| share_of(&any_weight, length as u8, count as u32))
+                std::array::from_fn(|length| share_of(mean_length, length as u8, count as u32))
             }),
-            any_weight,
         })
     }
 
-    /// Best first. `searcher` is the one that this was made from.
+    /// Best first. With a filter, all of its entries count, also those without a term.
+    /// `searcher` is the one that this was made from.
     pub fn top_hits(
         &self,
         searcher: &Searcher,
         terms: &[Term],
+        filter: Option<&dyn Weight>,
         limit: usize,
     ) -> tantivy::Result<Vec<(f32, DocAddress)>> {
         let segments = searcher.segment_readers();
@@ -231,12 +238,7 @@ impl Ranker {
                 .map(|postings| u64::from(postings.doc_freq()))
                 .sum();
             if having > 0 {
-                let weight = Bm25Weight::for_one_term_without_explain(
-                    having,
-                    self.entries,
-                    self.mean_length,
-                );
-                weighed.push((weight.score(0, u32::MAX), lists));
+                weighed.push((highest_score(having, self.entries), lists));
             }
         }
         // Rounding up adds at most 1 a term, and no sum may overflow.
@@ -269,11 +271,23 @@ impl Ranker {
                 ordinal: ordinal as u32,
                 lengths: &self.lengths[ordinal],
             };
-            search.run(&mut own, &mut best);
+            match filter {
+                Some(filter) => filter.for_each_no_score(search.segment, &mut |docs| {
+                    for &doc in docs {
+                        search.complete(doc, 1, &mut own, &mut best);
+                    }
+                })?,
+                None => search.run(&mut own, &mut best),
+            }
         }
         let hits = best.heap.into_sorted_vec().into_iter();
         Ok(hits
-            .map(|(Reverse(score), address)| (f32::from(score) * unit, address))
+            .map(|(Reverse(score), address)| {
+                (
+                    f32::from(score - u16::from(filter.is_some())) * unit,
+                    address,
+                )
+            })
             .collect())
     }
 }

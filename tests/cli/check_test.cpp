@@ -1,12 +1,7 @@
-// The program, run as its users run it.
+// `assay check`, run as its users run it.
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include <sstream>
-
-#include "assay/base/files.h"
-#include "support/fixtures.h"
-#include "support/scratch.h"
+#include "support/program.h"
 
 namespace assay::test {
 namespace {
@@ -19,41 +14,6 @@ const std::string good = R"({"id": "good", "response": "Tea is hot.", "context":
                          "\n";
 const std::string bad = R"({"id": "bad", "response": "Tea is blue.", "context": ["Tea is hot."]})"
                         "\n";
-
-struct Outcome {
-  int status;
-  std::string out;
-  std::string err;
-
-  std::vector<json> lines() const {
-    std::vector<json> values;
-    std::istringstream stream(out);
-    for (std::string line; std::getline(stream, line);) values.push_back(json::parse(line));
-    return values;
-  }
-};
-
-class Program : public testing::Test {
- protected:
-  // In the scratch folder, with the program as $A and the examples as $E.
-  Outcome shell(const std::string& commands) const {
-    const ScopedEnv program("A", ASSAY_PROGRAM);
-    const ScopedEnv examples("E", source_folder / "examples");
-    const ScopedEnv here("HERE", folder.path());
-    const std::string script = "cd \"$HERE\" && (" + commands + ") </dev/null >.out 2>.err";
-    // NOLINTNEXTLINE(bugprone-command-processor): the tests are about what a shell's user sees
-    const int status = std::system(script.c_str());
-    return {WEXITSTATUS(status), read_file(folder.path() / ".out"),
-            read_file(folder.path() / ".err")};
-  }
-  Outcome check(const std::string& arguments) const { return shell("\"$A\" check " + arguments); }
-  Outcome lexical(const std::string& records, const std::string& arguments = "") const {
-    folder.write("in.jsonl", records);
-    return check("in.jsonl --verifier lexical --format jsonl " + arguments);
-  }
-
-  ScratchFolder folder;
-};
 
 TEST_F(Program, ChecksTheDemoWithTheDefaultModel) {
   const Outcome outcome = check(R"("$E/answer.md" --against "$E/sources")");

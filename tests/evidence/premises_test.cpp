@@ -12,7 +12,7 @@ using testing::Not;
 constexpr Scope narrow{.matches = 3, .least_news = 0.1, .bytes = 600};
 
 Premise premise_for(const Library& library, std::string_view claim, Scope scope = narrow) {
-  const Library* const only = &library;
+  const Shelf only{&library};
   return select_premises({&only, 1}, claim, {&scope, 1}).at(0);
 }
 
@@ -53,6 +53,22 @@ TEST(Premises, FindTheEndOfOneEndlessSentence) {
   EXPECT_THAT(premise_for(library, "The kiln is hot.").text, HasSubstr("the kiln is hot"));
 }
 
+TEST(Premises, LeaveOutChanceMatchesFarAway) {
+  const Library library({{"a", "",
+                          "The Orla paper mill opened beside the river. " + filler(2000) +
+                              "Soup is served in autumn."}});
+  EXPECT_EQ(
+      premise_for(library, "The Orla paper mill opened beside the river in autumn.").quotes.size(),
+      1);
+}
+
+TEST(Premises, AValueKeepsItsUnit) {
+  const Library library(
+      {{"a", "",
+        R"({"weight": {"value": 12, "unit": "kg"}, "height": {"value": 3, "unit": "m"}})"}});
+  EXPECT_EQ(premise_for(library, "Its weight is 12 kg.").text, "Weight: value: 12; unit: kg");
+}
+
 TEST(Premises, JsonReadsAsStatements) {
   const std::string json = R"({"hasGarden": false, "music": null, "name": "Caf\u00e9 Uno"})";
   const Library library({{"a", "", json}});
@@ -65,9 +81,9 @@ TEST(Premises, JsonReadsAsStatements) {
 TEST(Premises, CountSpansInCodePoints) {
   const Library library({{"a", "", "🙂 Café.\r\n\r\nThe kiln is hot."}});
   const Passage passage = *premise_for(library, "kiln").quotes.at(0);
-  EXPECT_EQ(passage.code_points, (Span{11, 27}));
-  EXPECT_EQ(passage.line, 3);
-  EXPECT_EQ(Library({{"a", "", "One.\r\rTwo."}}).passages().back().line, 3);
+  EXPECT_EQ(passage.place.code_point, 11);
+  EXPECT_EQ(passage.place.line, 3);
+  EXPECT_EQ(Library({{"a", "", "One.\r\rTwo."}}).passages().back().place.line, 3);
 }
 
 }  // namespace

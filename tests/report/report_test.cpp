@@ -13,8 +13,12 @@ Result with_claim(const std::string& text, double support) {
   return {.id = "a1",
           .status = Status::checked,
           .sentences = {{0, 4}},
-          .claims = {
-              {text, {0, 4}, 0, Verdict::contradicted, support, {{"curie.md", {7, 9}, 3, "no"}}}}};
+          .claims = {{text,
+                      {0, 4},
+                      0,
+                      Verdict::contradicted,
+                      support,
+                      {{.source = "curie.md", .span = {7, 9}, .line = 3, .text = "no"}}}}};
 }
 
 TEST(JsonLines, FollowTheContract) {

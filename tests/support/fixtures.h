@@ -17,6 +17,10 @@ inline std::filesystem::path tiny_model(const std::string& name) {
   return source_folder / "tests/fixtures/models" / name;
 }
 
+inline std::filesystem::path sample_document(const std::string& name) {
+  return source_folder / "tests/fixtures/documents" / name;
+}
+
 inline nlohmann::json read_json(const std::filesystem::path& path) {
   return nlohmann::json::parse(std::ifstream(path));
 }

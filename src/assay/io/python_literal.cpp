@@ -6,6 +6,7 @@
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 namespace {
@@ -62,7 +63,8 @@ std::string_view read_word(std::string_view& text) {
 // Commas are dropped and put back, since NumPy prints none and Python allows one to spare.
 std::optional<std::string> as_json(std::string_view text) {
   std::string json;
-  while (!(text = ascii::trim(text, " \t\r\n,")).empty()) {
+  const auto is_gap = [](char32_t code) { return code == ',' || scan::is_space(code); };
+  while (!(text = text.substr(scan::skip(text, 0, is_gap))).empty()) {
     const char next = text.front();
     const bool starts_value = next != ']' && next != '}' && next != ')' && next != ':';
     if (starts_value && !json.empty() && json.back() != '[' && json.back() != '{' &&

@@ -9,7 +9,7 @@
 
 namespace assay {
 
-inline constexpr const char* default_embedder = "sentence-transformers/all-MiniLM-L6-v2";
+inline constexpr const char* default_embedder = "intfloat/e5-small-v2";
 
 // A sentence-transformers model: texts that mean the same get vectors that point the same way.
 class Embedder {

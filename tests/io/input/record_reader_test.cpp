@@ -68,8 +68,7 @@ TEST(RecordReader, ReportsFaultsInAnArray) {
 TEST(RecordReader, AnErrorNamesPlaceCauseAndRemedy) {
   EXPECT_THAT(error_in("\n{\"response\" \"x\"}"),
               AllOf(HasSubstr("in.jsonl:2"), HasSubstr("column 15"), HasSubstr("mend it")));
-  EXPECT_THAT(error_in(R"({"answer": "x"})"),
-              AllOf(HasSubstr("answer"), HasSubstr("\"response\"")));
+  EXPECT_THAT(error_in(R"({"reply": "x"})"), AllOf(HasSubstr("reply"), HasSubstr("\"response\"")));
   EXPECT_THAT(error_in(R"({"response": "x", "claim": "y"})"), HasSubstr("both"));
   EXPECT_THAT(error_in("{\"response\": " + std::string(100'000, '[')), HasSubstr("levels deep"));
   EXPECT_EQ(read_all(R"({"id": "kept"})").at(0).id, "kept");
@@ -94,8 +93,9 @@ TEST(RecordReader, ADocumentIsOneResponse) {
   const std::string text = "[1] says so.\r\n\r\n```\n{\"response\": \"a\"}\n```\n";
   EXPECT_THAT(texts(text, "answer.md"), ElementsAre(text));
   EXPECT_THAT(texts("", "answer.md"), ElementsAre(""));
-  EXPECT_THAT(error_of([] { texts("%PDF-1.7", "a.pdf"); }),
-              AllOf(HasSubstr("a.pdf"), HasSubstr("save it as")));
+  EXPECT_THAT(error_of([] { texts("{\\rtf1 Tea}", "a.rtf"); }),
+              AllOf(HasSubstr("a.rtf"), HasSubstr("save it as")));
+  EXPECT_THAT(texts("<nav>Home</nav><p>Tea.", "a.html"), ElementsAre("Tea.\n"));
 }
 
 TEST(RecordReader, OneNulDoesNotMakeAFileBinary) {

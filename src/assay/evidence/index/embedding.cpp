@@ -1,29 +1,28 @@
 #include "assay/evidence/index/embedding.h"
 
-#include <numeric>
 #include <utility>
 
 #include "assay/base/error.h"
+#include "assay/base/hash.h"
 
 namespace assay {
 namespace {
 
 constexpr std::size_t batch_texts = 256;
-// One model agrees with itself better than this, across precisions and CPUs.
-constexpr float least_similarity = 0.97F;
 
 }  // namespace
 
 std::unique_ptr<Embedder> load_embedder(const IndexFolder& folder, Manifest& manifest,
                                         const ModelOptions& options) {
-  auto embedder = std::make_unique<Embedder>(
-      ModelSource::open(manifest.embedder, options.hub, options.compute));
-  const std::string sample = "The river froze in 1963, and the ferry did not run until spring.";
-  const std::vector<float> vector = embedder->embed({&sample, 1}, Embedder::Role::passage).front();
-  std::vector<float>& recorded = manifest.sample_vector;
-  if (recorded.empty()) recorded = vector;
-  if (recorded.size() != vector.size() ||
-      std::inner_product(vector.begin(), vector.end(), recorded.begin(), 0.0F) < least_similarity) {
+  const ModelSource source = ModelSource::open(manifest.embedder, options.hub, options.compute);
+  auto embedder = std::make_unique<Embedder>(source);
+  std::uint64_t hash = 0;
+  for (const auto& file : source.weight_files()) hash = hash64(MappedFile(file).bytes(), hash);
+  if (manifest.dimensions == 0) {
+    manifest.weights_hash = hash;
+    manifest.dimensions = source.config.size("hidden_size");
+  }
+  if (hash != manifest.weights_hash) {
     throw Error(
         "{} is no longer the model that {} was built with; restore it, or build a new index",
         manifest.embedder, folder.path().string());
@@ -34,9 +33,8 @@ std::unique_ptr<Embedder> load_embedder(const IndexFolder& folder, Manifest& man
 EmbeddingQueue::EmbeddingQueue(const IndexFolder& folder, Manifest& manifest,
                                const ModelOptions& options)
     : folder_(&folder), manifest_(&manifest), options_(options) {
-  if (manifest.sample_vector.empty()) embedder();
-  vectors_ = std::make_unique<VectorWriter>(folder.vectors(manifest.embedder),
-                                            manifest.sample_vector.size());
+  if (manifest.dimensions == 0) embedder();
+  vectors_ = std::make_unique<VectorWriter>(folder.vectors(manifest), manifest.dimensions);
 }
 
 const Embedder& EmbeddingQueue::embedder() {

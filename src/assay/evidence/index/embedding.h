@@ -10,8 +10,7 @@
 
 namespace assay {
 
-// The model that `manifest` names. Its sample vector is set if it has none, and a model that gives
-// another is an Error.
+// The model that `manifest` names. A new manifest learns its hash, and another hash is an Error.
 std::unique_ptr<Embedder> load_embedder(const IndexFolder& folder, Manifest& manifest,
                                         const ModelOptions& options);
 

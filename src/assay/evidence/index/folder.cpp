@@ -9,7 +9,6 @@
 #include <nlohmann/json.hpp>
 
 #include "assay/base/error.h"
-#include "assay/base/hash.h"
 #include "assay/io/input/file_list.h"
 
 namespace assay {
@@ -25,7 +24,10 @@ bool is_partial(const fs::path& file) { return file.extension() == ".partial"; }
 }  // namespace
 
 std::string Manifest::to_note() const {
-  return json{{"generation", generation}, {"embedder", embedder}, {"sample_vector", sample_vector}}
+  return json{{"generation", generation},
+              {"embedder", embedder},
+              {"weights_hash", weights_hash},
+              {"dimensions", dimensions}}
       .dump();
 }
 
@@ -71,8 +73,8 @@ void IndexFolder::fail_as_damaged(const fs::path& file) const {
   throw Error("{} is damaged; delete {} and add its files again", file.string(), path_.string());
 }
 
-fs::path IndexFolder::vectors(const std::string& embedder) const {
-  return path_ / fmt::format("vectors-{:016x}", hash64(embedder));
+fs::path IndexFolder::vectors(const Manifest& manifest) const {
+  return path_ / fmt::format("vectors-{:016x}", manifest.weights_hash);
 }
 
 fs::path IndexFolder::catalog(std::uint64_t generation) const {
@@ -83,7 +85,8 @@ Manifest IndexFolder::manifest_in(const std::string& note) const {
   if (note.empty()) return {};
   try {
     const json fields = json::parse(note);
-    return {fields.at("generation"), fields.at("embedder"), fields.at("sample_vector")};
+    return {fields.at("generation"), fields.at("embedder"), fields.at("weights_hash"),
+            fields.at("dimensions")};
   } catch (const json::exception&) {
     fail_as_damaged(store() / "meta.json");
   }
@@ -121,8 +124,8 @@ void IndexFolder::tidy(const Manifest& manifest) const {
     const bool is_old_catalog = name.starts_with("files-") && name.ends_with(".msgpack") &&
                                 file != catalog(manifest.generation) &&
                                 file != catalog(manifest.generation - 1);
-    const bool is_unused = name.starts_with("vectors-") && !manifest.embedder.empty() &&
-                           file != vectors(manifest.embedder);
+    const bool is_unused =
+        name.starts_with("vectors-") && !manifest.embedder.empty() && file != vectors(manifest);
     if (is_partial(file) || is_old_catalog || is_unused) stale.push_back(file);
   }
   for (const fs::path& file : stale) fs::remove_all(file, ignored);

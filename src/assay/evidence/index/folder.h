@@ -3,9 +3,7 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "assay/base/files.h"
 
@@ -16,9 +14,9 @@ inline constexpr int index_format_version = 1;
 // The note of a commit. It names all else that belongs to that commit.
 struct Manifest {
   std::uint64_t generation = 0;
-  std::string embedder;  // empty without vectors
-  // How that model embeds a fixed sentence, which tells if another has taken its name.
-  std::vector<float> sample_vector;
+  std::string embedder;            // empty without vectors
+  std::uint64_t weights_hash = 0;  // tells if another model has taken that name
+  std::size_t dimensions = 0;
 
   std::string to_note() const;
 };
@@ -43,7 +41,7 @@ class IndexFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path store() const { return path_ / "passages"; }
-  std::filesystem::path vectors(const std::string& embedder) const;
+  std::filesystem::path vectors(const Manifest& manifest) const;
 
   Manifest manifest_in(const std::string& note) const;
   Catalog read_catalog(const Manifest& manifest) const;

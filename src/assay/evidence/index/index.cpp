@@ -65,7 +65,7 @@ IndexInfo describe_index(const std::filesystem::path& path) {
           .documents = store.count({&tag::opening, 1}),
           .passages = store.count(),
           .embedder = manifest.embedder,
-          .dimensions = manifest.sample_vector.size(),
+          .dimensions = manifest.dimensions,
           .bytes = folder.bytes()};
 }
 
@@ -80,8 +80,7 @@ Index::Index(const std::filesystem::path& path, const SearchOptions& options,
           "{0} has no vectors; run `assay index add {0} PATH --dense`, or leave out --dense",
           path.string());
     }
-    vectors_ = std::make_unique<VectorReader>(folder_.vectors(manifest.embedder),
-                                              manifest.sample_vector.size());
+    vectors_ = std::make_unique<VectorReader>(folder_.vectors(manifest), manifest.dimensions);
     embedder_ = load_embedder(folder_, manifest, models);
   }
   if (!options.reranker.empty()) {

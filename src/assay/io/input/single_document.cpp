@@ -10,6 +10,7 @@
 #include "assay/text/pattern.h"
 #include "assay/text/scan.h"
 #include "assay/text/terms.h"
+#include "assay/text/unicode.h"
 
 namespace assay {
 namespace {
@@ -33,7 +34,8 @@ bool is_title_line(const Unit& unit) {
 std::vector<std::string> opening_lines(std::string_view text, bool has_pages) {
   constexpr std::size_t opening_bytes = 2000;
   constexpr std::size_t most_lines = 3;
-  const std::vector<Unit> units = read_units(text.substr(0, text.rfind(' ', opening_bytes)));
+  const std::vector<Unit> units =
+      read_units(text.substr(0, valid_utf8_prefix(text.substr(0, opening_bytes))));
   std::vector<std::string> lines;
   std::size_t count = 0;
   for (; count < std::min(units.size(), most_lines) && is_title_line(units[count]); ++count) {

@@ -1,6 +1,7 @@
 #include "assay/io/input/table_document.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "assay/io/rows/cells.h"
@@ -9,27 +10,49 @@
 namespace assay {
 namespace {
 
+using Names = std::vector<std::string>;
+
 // A wider row is several units, each opened by its first cell.
 constexpr std::size_t longest_unit = 400;
 
-const scan::WordSet unknowns("#n/a n/a nan null");
-
 bool says_nothing(std::string_view cell) {
+  static const scan::WordSet unknowns("#n/a n/a nan null");
   return scan::trim(cell).empty() || unknowns.has(scan::trim(cell));
 }
 
+Names names_in(const CellLine& line) {
+  Names names;
+  std::ranges::transform(line.values, std::back_inserter(names), scan::on_one_line);
+  return names;
+}
+
+bool has_repeats(const Names& names) {
+  std::set<std::string> seen;
+  return std::ranges::any_of(
+      names, [&](const auto& name) { return !name.empty() && !seen.insert(name).second; });
+}
+
+// A merged cell is saved in its first column only.
+Names stacked(const Names& groups, Names names) {
+  std::string group;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i < groups.size() && !groups[i].empty()) group = groups[i];
+    if (!group.empty()) names[i].insert(0, names[i].empty() ? group : group + ", ");
+  }
+  return names;
+}
+
 // Such as ",USD m,%" under the names.
-bool gives_units(const CellLine& line) {
+bool gives_units(const Names& cells) {
   static const scan::WordSet labels("unit units");
   constexpr std::size_t longest = 16;
-  const std::string_view first = scan::trim(line.values[0]);
-  return (first.empty() || labels.has(first)) &&
-         std::ranges::all_of(line.values, [](const std::string& cell) {
+  return (cells[0].empty() || labels.has(cells[0])) &&
+         std::ranges::all_of(cells, [](const std::string& cell) {
            return cell.size() <= longest && std::ranges::none_of(cell, scan::is_digit);
          });
 }
 
-void add_row(const CellLine& line, std::span<const std::string> names, std::vector<Unit>& units) {
+void add_row(const CellLine& line, const Names& names, UnitKind kind, std::vector<Unit>& units) {
   std::string opening;
   for (std::size_t i = 0; i < line.values.size(); ++i) {
     if (says_nothing(line.values[i])) continue;
@@ -37,7 +60,7 @@ void add_row(const CellLine& line, std::span<const std::string> names, std::vect
     const std::string words = name + scan::on_one_line(line.values[i]);
     if (opening.empty() || units.back().text.size() + words.size() > longest_unit) {
       const bool repeats = !opening.empty() && opening.size() < longest_unit / 2;
-      units.push_back({.kind = UnitKind::table_row,
+      units.push_back({.kind = kind,
                        .span = line.spans[i],
                        .text = repeats ? (opening + "; ").append(words) : words,
                        .paragraph = 1});
@@ -49,32 +72,45 @@ void add_row(const CellLine& line, std::span<const std::string> names, std::vect
   }
 }
 
+// False if `cells`, the line under the header, is the first row and not more of the header.
+bool extend_header(const Names& cells, Names& names) {
+  if (has_repeats(names) && (cells[0].empty() || cells[0] == names[0])) {
+    names = stacked(names, cells);
+    return true;
+  }
+  if (!gives_units(cells)) return false;
+  for (std::size_t i = 1; i < std::min(names.size(), cells.size()); ++i) {
+    if (!cells[i].empty()) names[i] += " (" + cells[i] + ")";
+  }
+  return true;
+}
+
 }  // namespace
 
 void read_as_table(Document& document) {
   ByteStream stream(document.source, document.text);
   const Header header = guess_header(stream);
-  std::vector<std::string> names;
+  Names names;
+  Names groups;
   bool under_header = false;
   for (std::size_t at = 0; const auto line = peek_cells(stream, at, header.delimiter);
        at = line->next) {
-    if (line->filled() == 0 || (at == 0 && line->values[0].starts_with("sep="))) continue;
-    if (std::exchange(under_header, at == header.at) && gives_units(*line)) {
-      for (std::size_t i = 1; i < std::min(names.size(), line->values.size()); ++i) {
-        if (!says_nothing(line->values[i]))
-          names[i] += " (" + scan::on_one_line(line->values[i]) + ")";
-      }
+    if (line->is_blank() || (at == 0 && line->values[0].starts_with("sep="))) continue;
+    if (at > header.at) {
+      if (std::exchange(under_header, false) && extend_header(names_in(*line), names)) continue;
+      add_row(*line, names, UnitKind::table_row, document.units);
       continue;
     }
     const std::size_t first = document.units.size();
-    add_row(*line, names, document.units);
-    if (at > header.at) continue;
-    for (Unit& unit : std::span(document.units).subspan(first)) {
-      unit.kind = UnitKind::heading;
-      if (at < header.at) document.title += (document.title.empty() ? "" : ", ") + unit.text;
+    add_row(*line, {}, UnitKind::heading, document.units);
+    if (at == header.at) {
+      names = has_repeats(names_in(*line)) ? stacked(groups, names_in(*line)) : names_in(*line);
+      under_header = true;
+    } else if (line->filled() > 1 && line->next == header.at) {
+      groups = names_in(*line);
+    } else if (first < document.units.size()) {
+      document.title += (document.title.empty() ? "" : ", ") + document.units[first].text;
     }
-    if (at == header.at)
-      std::ranges::transform(line->values, std::back_inserter(names), scan::on_one_line);
   }
 }
 

@@ -75,7 +75,7 @@ std::vector<PlacedLine> first_lines(ByteStream& stream, Header start) {
   for (std::size_t at = start.at; lines.size() < telling_lines;) {
     const auto line = peek_cells(stream, at, start.delimiter);
     if (!line) break;
-    if (line->filled() > 0) lines.push_back({at, *line});
+    if (!line->is_blank()) lines.push_back({at, *line});
     at = line->next;
   }
   return lines;

@@ -23,6 +23,8 @@ struct CellLine {
 
   // The cells that are not blank.
   std::size_t filled() const;
+  // Also true for the fence of a table that was pasted from a chat.
+  bool is_blank() const { return filled() == 0 || (filled() == 1 && values[0].starts_with("```")); }
 };
 
 // The line that starts `at` bytes ahead, or nothing at the end. It takes nothing from the stream.

@@ -15,6 +15,7 @@ class TableRows : public RowReader {
     stream.take(header.at);
     const std::string place = here();
     names_ = take_line().value_or(CellLine{}).values;
+    is_padded_ = names_.size() > 1 && names_[1].starts_with(' ');
     for (std::string& name : names_) name = ascii::trim(name);
     for (const std::string& name : names_) {
       if (!name.empty() && std::ranges::count(names_, name) > 1) {
@@ -29,7 +30,7 @@ class TableRows : public RowReader {
       const auto line = take_line();
       if (!line) return std::nullopt;
       // Files that were joined repeat their header.
-      if (line->filled() == 0 || (names_.size() > 1 && line->values == names_)) continue;
+      if (line->is_blank() || (names_.size() > 1 && line->values == names_)) continue;
       for (std::size_t i = 0; i < names_.size(); ++i) {
         if (!names_[i].empty())
           row.fields[names_[i]] = i < line->values.size() ? line->values[i] : "";
@@ -53,7 +54,9 @@ class TableRows : public RowReader {
     auto line = peek_cells(*stream_, 0, delimiter_);
     if (!line) return std::nullopt;
     const std::string place = here();
-    for (std::string& value : line->values) value = decoder_.decode(value, place);
+    for (std::string& value : line->values) {
+      value = decoder_.decode(is_padded_ ? ascii::trim(value, " ") : value, place);
+    }
     if (stream_->take(line->next).ends_with('\r')) ++bare_returns_;
     return line;
   }
@@ -74,6 +77,7 @@ class TableRows : public RowReader {
   ByteStream* stream_;
   char delimiter_;
   std::vector<std::string> names_;
+  bool is_padded_ = false;        // with a space after each delimiter
   std::size_t bare_returns_ = 0;  // the line ends of old Macs, which the stream does not count
   FileDecoder decoder_;
 };
