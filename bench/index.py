@@ -30,7 +30,10 @@ RARE_WORDS = 2_000_000
 RARE_SHARE = 0.04
 TOP = 10
 # It starts the program from a small process, whose memory the child's peak cannot inherit.
-PEAK = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+PEAK = """
+import os, sys
+print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)
+"""
 
 
 def passages(data: Path, count: int) -> Iterator[str]:
@@ -84,7 +87,7 @@ def build_assay(flags: argparse.Namespace, corpus: Path) -> dict[str, float]:
 def time_assay(
     flags: argparse.Namespace, index: Path, queries: Sequence[str]
 ) -> tuple[float, float]:
-    """Its start is timed apart, as the peers' loading is. Writing every hit's text as JSON counts."""
+    """Its start is timed apart, as the peers' loading is. Writing the hits as JSON counts."""
     file = index.with_name("queries.jsonl")
 
     def best_seconds(asked: Sequence[str]) -> float:
@@ -120,7 +123,7 @@ def time_fts5(corpus: Path, queries: Sequence[str], threads: int) -> float:
     path = corpus.with_suffix(".sqlite")
     with closing(sqlite3.connect(path)) as database, database:
         database.execute(
-            "CREATE VIRTUAL TABLE passages USING fts5(text, content='', tokenize='porter unicode61')"
+            "CREATE VIRTUAL TABLE passages USING fts5(text, content='', tokenize='porter')"
         )
         database.executemany("INSERT INTO passages(text) VALUES (?)", zip(texts_in(corpus)))
         database.execute("INSERT INTO passages(passages) VALUES ('optimize')")

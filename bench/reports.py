@@ -12,7 +12,18 @@ from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 from bench.common import Row, conclude, parse_flags
 from bench.programs import run
 
-FIRST_NAMES = "Alder Brisk Corvo Dunmore Elkin Farrow Galen Harlow Ingram Juniper".split()
+FIRST_NAMES = [
+    "Alder",
+    "Brisk",
+    "Corvo",
+    "Dunmore",
+    "Elkin",
+    "Farrow",
+    "Galen",
+    "Harlow",
+    "Ingram",
+    "Juniper",
+]
 COMPANIES = [
     f"{name} {trade}" for name in FIRST_NAMES for trade in ("Foods", "Mining", "Logistics")
 ]
@@ -122,9 +133,8 @@ def main() -> None:
                 row for row, result in zip(rows, results, strict=True) if not is_right(row, result)
             ]
             shares[name] = round(1 - len(wrong) / len(rows), 3)
-            print(
-                f"--{name}: {shares[name]:.1%} right; wrong: {dict(Counter(row['kind'] for row in wrong))}"
-            )
+            kinds = dict(Counter(row["kind"] for row in wrong))
+            print(f"--{name}: {shares[name]:.1%} right; wrong: {kinds}")
     conclude({}, right_verdict_and_page=shares)
 
 

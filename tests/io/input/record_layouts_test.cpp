@@ -98,6 +98,10 @@ TEST(RecordLayouts, ATableReadsTheSameHoweverItWasSaved) {
   }
   EXPECT_THAT(read("a.txt", "response\tcontext\n\"Hi\" he said\t[1] says so [2]\n"),
               ElementsAre("|\"Hi\" he said|[1] says so [2]"));
+  EXPECT_THAT(read("a.csv", "Output,run 7,,\n,task,response,task\n0,summary,R,x\n"),
+              ElementsAre("|R"));
+  EXPECT_THAT(read("a.csv", "response,context,,\nA, or B,E,\n"),
+              ElementsAre(HasSubstr("put quotes")));
   EXPECT_THAT(read("a.csv", "```csv\nprompt, response\nQ, R\n```\n"), ElementsAre("Q|R"));
   EXPECT_THAT(read("a.csv", "response\nOne, two\n\"Three\"\n"), ElementsAre("|One, two", "|Three"));
   EXPECT_THAT(read("a.txt", "Answer, in short\nYes"), ElementsAre("|Answer, in short\nYes"));

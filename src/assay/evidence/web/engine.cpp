@@ -90,6 +90,9 @@ class Serper : public Engine {
 
   std::string without_secrets(std::string text) const override {
     constexpr std::string_view blot = "***";
+    // What is given to a proxy that needs no key may be an ordinary word.
+    constexpr std::size_t shortest_key = 6;
+    if (key_.size() < shortest_key) return text;
     for (std::size_t at = 0; (at = text.find(key_, at)) != std::string::npos; at += blot.size()) {
       text.replace(at, key_.size(), blot);
     }

@@ -64,6 +64,15 @@ std::optional<Header> declared_header(ByteStream& stream) {
   return Header{first->values[0].back(), first->next};
 }
 
+// The column of row labels often has no name.
+std::size_t named_columns(const CellLine& line) {
+  return line.filled() + (ascii::trim(line.values[0]).empty() ? 1 : 0);
+}
+
+bool is_prose(const std::string& cell) {
+  return cell.ends_with('.') || std::ranges::count(cell, ' ') > 5;
+}
+
 struct PlacedLine {
   std::size_t at;
   CellLine cells;
@@ -116,15 +125,17 @@ std::optional<Header> find_header(ByteStream& stream, std::size_t most_lines,
   std::optional<Header> best;
   std::size_t most_cells = 0;
   std::size_t at = declared ? declared->at : 0;
-  // A title such as "Summary" is a wanted name too, so a line of one cell does not end the search.
-  for (std::size_t seen = 0; seen < most_lines && most_cells < 2; ++seen) {
-    if (stream.peek(at) == ByteStream::end) break;
+  // A title such as "Summary" is a wanted name too, so the fullest line wins.
+  for (std::size_t seen = 0; seen < most_lines && stream.peek(at) != ByteStream::end; ++seen) {
     for (const char delimiter : choices) {
       const auto line = peek_cells(stream, at, delimiter);
-      if (line && line->filled() > most_cells && std::ranges::any_of(line->values, is_wanted)) {
-        best = {delimiter, at};
-        most_cells = line->filled();
-      }
+      if (!line || named_columns(*line) <= most_cells ||
+          std::ranges::none_of(line->values, is_wanted))
+        continue;
+      // A row may hold such a word too, beside its text.
+      if (best && std::ranges::any_of(line->values, is_prose)) continue;
+      best = {delimiter, at};
+      most_cells = named_columns(*line);
     }
     while (!ends_cell(stream.peek(at), '\n')) ++at;
     at = stream.past("\r\n", at);
@@ -150,9 +161,8 @@ Header guess_header(ByteStream& stream) {
   std::size_t width = 0;
   for (const auto& [at, cells] : lines) width = std::max(width, cells.filled());
   for (const auto& [at, cells] : lines) {
-    // The column of row labels often has no name, and a wide table may lack a few more.
-    const std::size_t named = cells.filled() + (ascii::trim(cells.values[0]).empty() ? 1 : 0);
-    if (4 * named >= 3 * width) return {header.delimiter, at};
+    // A wide table may lack a few names.
+    if (4 * named_columns(cells) >= 3 * width) return {header.delimiter, at};
   }
   return header;
 }

@@ -35,7 +35,7 @@ struct Header {
   std::size_t at = 0;  // bytes ahead; what comes before is a title or a note
 };
 
-// The first of the next `most_lines` that has a cell which `is_wanted`, split in any usual way.
+// The fullest of the next `most_lines` that has a cell which `is_wanted`, split in any usual way.
 std::optional<Header> find_header(ByteStream& stream, std::size_t most_lines,
                                   const std::function<bool(std::string_view)>& is_wanted);
 

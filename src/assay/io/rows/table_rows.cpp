@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "assay/base/error.h"
+#include "assay/base/log.h"
 #include "assay/io/ascii.h"
 #include "assay/io/encoding.h"
 #include "assay/io/rows/readers.h"
@@ -17,10 +17,12 @@ class TableRows : public RowReader {
     names_ = take_line().value_or(CellLine{}).values;
     is_padded_ = names_.size() > 1 && names_[1].starts_with(' ');
     for (std::string& name : names_) name = ascii::trim(name);
-    for (const std::string& name : names_) {
-      if (!name.empty() && std::ranges::count(names_, name) > 1) {
-        throw Error("{}: two columns are named \"{}\"; rename one", place, name);
-      }
+    while (!names_.empty() && names_.back().empty()) names_.pop_back();
+    for (auto name = names_.begin(); name != names_.end(); ++name) {
+      if (name->empty() || std::find(names_.begin(), name, *name) == name) continue;
+      log_warning(fmt::format("{}: two columns are named \"{}\", and only the first is read", place,
+                              *name));
+      name->clear();
     }
   }
 
