@@ -6,6 +6,7 @@ WiCE is only for measuring. With --split train, RAGTruth's sentences are padded 
 import argparse
 import random
 from functools import partial
+from itertools import pairwise
 
 from bench.common import (
     Row,
@@ -37,13 +38,16 @@ def ragtruth_rows(flags: argparse.Namespace) -> tuple[list[Row], list[Row]]:
     ]
     claims = []
     for row, result in zip(responses, check(flags, responses, "lexical"), strict=True):
-        for claim in result["claims"]:
-            is_marked = any(
-                begin < claim["span"][1] and claim["span"][0] < end for begin, end in row["spans"]
-            )
-            label = "unsupported" if is_marked else "supported"
+        # Two at a time, so that a claim needs several parts of its page.
+        for first, second in pairwise(result["claims"]):
+            begin, end = first["span"][0], second["span"][1]
+            is_marked = any(begin < span[1] and span[0] < end for span in row["spans"])
             claims.append(
-                {"claim": claim["text"], "evidence": ["\n".join(row["context"])], "label": label}
+                {
+                    "claim": f"{first['text']} {second['text']}",
+                    "evidence": ["\n".join(row["context"])],
+                    "label": "unsupported" if is_marked else "supported",
+                }
             )
     rows = [
         row

@@ -2,6 +2,7 @@
 
 #include "assay/base/files.h"
 #include "assay/io/pages/converters.h"
+#include "assay/io/pages/pdf_layout.h"
 #include "support/fixtures.h"
 #include "support/scratch.h"
 
@@ -12,7 +13,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 std::string html(std::string_view page) { return convert_html("a.html", page).text; }
-std::string pdf(const std::string& name) {
+std::string pdf_text(const std::string& name) {
   return convert_pdf(name, read_file(sample_document(name))).text;
 }
 
@@ -29,6 +30,24 @@ TEST(Html, KeepsWhatThePageSaysAndNothingElse) {
   EXPECT_EQ(page.text,
             "# The mill\n\nIt is old — 10^2 years.\n\n- Soup\n    3. Leek\n- Tea\n\nBuilt: "
             "1902\n\n\\<!-- shown\n\nLate.\n");
+}
+
+TEST(Html, KeepsAHeadingThatIsALink) {
+  EXPECT_EQ(html("<article><header><h2><a class=header href=#a>Tea</a></h2></header>"), "## Tea\n");
+}
+
+TEST(Pdf, AStretchedParagraphIsNoTable) {
+  pdf::Page page{.height = 800};
+  for (const double top : {100, 112}) {
+    double left = 50;
+    for (const char* word : {"the", "mill", "ground", "fine", "wheat"}) {
+      page.runs.push_back(
+          {.text = word, .left = left, .top = top, .right = left + 30, .height = 10});
+      left += 45;
+    }
+  }
+  EXPECT_EQ(pdf::pages_as_text({&page, 1}),
+            "the mill ground fine wheat the mill ground fine wheat\n");
 }
 
 TEST(Html, GivesEachCellItsHeaders) {
@@ -73,7 +92,7 @@ TEST(Docx, ReadsHeadingsListsAndMergedCells) {
 }
 
 TEST(Pdf, FindsHeadingsParagraphsListsAndTables) {
-  EXPECT_EQ(pdf("a.pdf"),
+  EXPECT_EQ(pdf_text("a.pdf"),
             "# Orla Works\n\n## Annual Report 2020\n\n\f\n\n## Results\n\nDemand was steady in "
             "most markets, although the "
             "cost of energy remained a concern for Orla Works, its customers and its suppliers "
@@ -84,15 +103,15 @@ TEST(Pdf, FindsHeadingsParagraphsListsAndTables) {
 }
 
 TEST(Pdf, FollowsASentenceAcrossColumnsAndPages) {
-  EXPECT_EQ(pdf("columns.pdf"),
+  EXPECT_EQ(pdf_text("columns.pdf"),
             "The mill was built on the left bank of the river, where the international road "
             "crosses it, and it ground "
             "wheat for all of the valley until \fthe flood of 1961.\n");
 }
 
 TEST(Pdf, SaysWhyItCannotBeRead) {
-  EXPECT_THAT(error_of([] { pdf("encrypted.pdf"); }), HasSubstr("encrypted.pdf is encrypted"));
-  EXPECT_THAT(error_of([] { pdf("scanned.pdf"); }), HasSubstr("OCR"));
+  EXPECT_THAT(error_of([] { pdf_text("encrypted.pdf"); }), HasSubstr("encrypted.pdf is encrypted"));
+  EXPECT_THAT(error_of([] { pdf_text("scanned.pdf"); }), HasSubstr("OCR"));
   EXPECT_THAT(error_of([] { convert_pdf("a.pdf", "%PDF-1.7 cut"); }),
               HasSubstr("a.pdf is damaged"));
 }

@@ -62,13 +62,18 @@ bool is_mostly_links(Node element) {
 bool is_clutter(Node element) {
   static const scan::WordSet content_tags("article blockquote figure main section");
   static const scan::WordSet frame_tags("aside header menu");
+  static const scan::WordSet list_tags("div ol p section table td ul");
   const std::string_view tag = name_of(element);
   if (tag == "html" || tag == "body") return false;
   if (unread_tags.has(tag) || unread_roles.has(attribute(element, "role").value_or("")))
     return true;
   if (is_hidden(element) || has_class(element, unread_classes)) return true;
   if (tag == "footer") return !is_within(element, content_tags);
-  return (frame_tags.has(tag) || has_class(element, link_list_classes)) && is_mostly_links(element);
+  const bool is_frame =
+      frame_tags.has(tag) || (list_tags.has(tag) && has_class(element, link_list_classes));
+  // The title of a post often links to it.
+  if (!is_frame || (find(element, "h2") && is_within(element, content_tags))) return false;
+  return is_mostly_links(element);
 }
 
 }  // namespace assay

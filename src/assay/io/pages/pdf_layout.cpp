@@ -87,7 +87,8 @@ class Flow {
     const bool stopped = ends_in_stop(text_);
     if (waiting_breaks_ == 0 && std::abs(step) < 0.5 && run.left > last_->left) return true;
     // Also into the next column or page.
-    if (!stopped && is_lower(char_at(run.text, 0).code) && last_->words > 2) return true;
+    if (!stopped && is_lower(char_at(run.text, 0).code) && text_.find(' ') != text_.rfind(' '))
+      return true;
     const bool is_below = waiting_breaks_ == 0 && step > 0 && step < (stopped ? 1.6 : 2.7);
     const bool was_full =
         last_->right + run.first_word_width + run.height > std::max(right_, run.right);

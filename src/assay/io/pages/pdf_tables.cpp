@@ -27,8 +27,23 @@ std::vector<Band> bands_of(std::span<const Run> runs) {
   return bands;
 }
 
+// A line of few words that is stretched to the margin has wide gaps too, but all equal.
+bool is_justified(const Band& band) {
+  constexpr double tolerance = 0.2;  // in points
+  if (band.size() < 4) return false;
+  const auto gap = [&](std::size_t i) { return band[i]->left - band[i - 1]->right; };
+  std::size_t even = 0;
+  for (std::size_t i = 2; i < band.size(); ++i) {
+    if (std::abs(gap(i) - gap(i - 1)) < tolerance && !is_figure(band[i]->text) &&
+        band[i]->text != band[i - 1]->text)
+      ++even;
+  }
+  return 2 * even >= band.size();
+}
+
 // A long run belongs to a column of prose, unless it is the label of nothing but figures.
 void keep_cells(Band& band) {
+  if (is_justified(band)) band.resize(1);
   const auto holds_figure = [](const Run* run) { return is_figure(run->text); };
   if (std::all_of(band.begin() + 1, band.end(), holds_figure)) return;
   std::erase_if(band, [](const Run* run) { return run->words > longest_cell_words; });
