@@ -44,9 +44,12 @@ add_dependencies(cli_test assay)
 target_compile_definitions(cli_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
 
 # The program and the tests look for their helpers in ../libexec.
-find_program(PDFTOTEXT pdftotext REQUIRED)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
-file(CREATE_LINK ${PDFTOTEXT} ${PROJECT_BINARY_DIR}/libexec/pdftotext SYMBOLIC)
+set(tools ${PROJECT_SOURCE_DIR}/.deps/build)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/install-pdftotext.sh)
+execute_process(
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/install-pdftotext.sh ${PROJECT_BINARY_DIR} ${tools}/lib
+  COMMAND_ERROR_IS_FATAL ANY)
+file(CREATE_LINK ${tools}/share ${PROJECT_BINARY_DIR}/share SYMBOLIC)
 
 add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
 target_link_libraries(assay-probe PRIVATE assay_model onednn)

@@ -36,18 +36,6 @@ copy_licences() {
   fi
 }
 
-# Poppler has its data folder's path built in. One of the same length makes it relative.
-pack_pdftotext() {
-  local slashes poppler
-  slashes=$(printf "%$((${#tools} - 2))s" | tr ' ' /)
-  poppler=$(echo "$root"/lib/libpoppler.so.*)
-  LC_ALL=C sed -i "s|$tools/share/poppler|..$slashes/share/poppler|g" "$poppler"
-  cp -r "$tools/share/poppler" "$root/share"
-  cp "$tools/bin/pdftotext" "$root/libexec/pdftotext.bin"
-  cp scripts/pdftotext.sh "$root/libexec/pdftotext"
-  copy_licences share/poppler/cMap/Adobe-Japan1/90ms-RKSJ-H
-}
-
 mkdir -p "$root"/{bin,lib,libexec,share,ssl} dist
 cp -r README.md LICENSE docs examples "$root"
 cp "$tools/ssl/cacert.pem" "$root/ssl"
@@ -72,7 +60,11 @@ for needed in $(for library in "${libraries[@]}"; do patchelf --print-needed "$l
     fi
   done
 done
-pack_pdftotext
+# shellcheck disable=SC2016 # the loader expands it
+scripts/install-pdftotext.sh "$root" '$ORIGIN/../lib'
+rm "$root"/lib/libpoppler.so.*
+cp -r "$tools/share/poppler" "$root/share"
+copy_licences share/poppler/cidToUnicode/Adobe-GB1
 
 readonly archive=dist/$name.tar.gz
 tar --create --gzip --owner=0 --group=0 --file "$archive" --directory "$scratch/staged" "$name"
@@ -86,11 +78,11 @@ for packed in bin/assay libexec/pdftotext.bin; do
     fail "The packed $packed still loads these from the checkout."
   fi
 done
-cp -r tests/fixtures/models/{deberta-v3,bert} tests/fixtures/documents/a.pdf "$scratch"
+cp -r tests/fixtures/models/{deberta-v3,bert} tests/fixtures/documents/chinese.pdf "$scratch"
 run_packed() {
   (cd "$scratch" && env -i ASSAY_CACHE=cache "$name/bin/assay" "$@" >/dev/null) ||
     fail "The packed program does not run."
 }
-run_packed index add index a.pdf --embedder bert
+run_packed index add index chinese.pdf --embedder bert
 run_packed check "$name/examples/answers.jsonl" --index index --verifier deberta-v3
 echo "$archive: $((bytes / 1000000)) MB"

@@ -15,6 +15,7 @@ namespace {
 
 std::vector<std::unique_ptr<Source>> open_sources(const CheckOptions& options) {
   std::vector<std::unique_ptr<Source>> sources;
+  sources.reserve(options.indexes.size() + 1);
   for (const std::string& folder : options.indexes) {
     sources.push_back(std::make_unique<Index>(folder, options.search, options.common.models));
   }

@@ -27,6 +27,11 @@ std::string statements_of(const Document& document) {
   return lines;
 }
 
+std::string labelled(const Document& document, const std::string& text) {
+  return fmt::format("==> {}{}{} <==\n{}{}", document.source, document.title.empty() ? "" : ": ",
+                     document.title, text, text.ends_with('\n') ? "" : "\n");
+}
+
 ExitStatus run_text(const TextOptions& options) {
   const FieldMap fields(options.fields, corpus_roles);
   const FileList list = list_files(options.paths);
@@ -45,9 +50,7 @@ ExitStatus run_text(const TextOptions& options) {
       } else if (is_alone) {
         output.write_untrusted(text);
       } else {
-        output.write_untrusted(fmt::format("{}==> {}{}{} <==\n{}{}", printed > 0 ? "\n" : "",
-                                           document.source, document.title.empty() ? "" : ": ",
-                                           document.title, text, text.ends_with('\n') ? "" : "\n"));
+        output.write_untrusted((printed > 0 ? "\n" : "") + labelled(document, text));
       }
       ++printed;
     }));

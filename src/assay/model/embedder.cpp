@@ -81,7 +81,7 @@ Embedder::Settings Embedder::settings_of(const ModelSource& source) {
   const Json usage = json_in(source, "config_sentence_transformers.json");
   const Json prompts = usage.contains("prompts") ? usage["prompts"] : Json::object();
   for (const auto& [name, prompt] : prompts.items()) {
-    if (!prompt.is_string() || prompt == "") continue;
+    if (!prompt.is_string() || prompt.get_ref<const std::string&>().empty()) continue;
     if (name == "query") settings.query_prefix = prompt;
     if (name == "passage" || name == "document") settings.passage_prefix = prompt;
   }

@@ -9,12 +9,12 @@
 namespace assay {
 namespace {
 
-const ModelSource& with_one_output(const ModelSource& source) {
+Classifier with_one_output(const ModelSource& source) {
   if (const std::size_t outputs = source.config.labels().size(); outputs != 1) {
     throw Error("{} has {} outputs, and a reranker has one; choose one such as {}", source.name,
                 outputs, default_reranker);
   }
-  return source;
+  return Classifier(source);
 }
 
 }  // namespace

@@ -109,6 +109,10 @@ TEST(Pdf, FollowsASentenceAcrossColumnsAndPages) {
             "wheat for all of the valley until \fthe flood of 1961.\n");
 }
 
+TEST(Pdf, ReadsChineseInAFontThatIsNotEmbedded) {
+  EXPECT_EQ(pdf_text("chinese.pdf"), "北京是中国的首都。\n");
+}
+
 TEST(Pdf, SaysWhyItCannotBeRead) {
   EXPECT_THAT(error_of([] { pdf_text("encrypted.pdf"); }), HasSubstr("encrypted.pdf is encrypted"));
   EXPECT_THAT(error_of([] { pdf_text("scanned.pdf"); }), HasSubstr("OCR"));

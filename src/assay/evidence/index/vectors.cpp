@@ -38,13 +38,14 @@ std::set<fs::path> shard_paths(const fs::path& folder) {
 }
 
 Shard read_shard(const fs::path& path, std::size_t dimensions, bool mapped) {
+  Shard shard;
   try {
-    Shard shard(faiss::read_index(path.c_str(),
+    shard.reset(faiss::read_index(path.c_str(),
                                   mapped ? faiss::IO_FLAG_MMAP | faiss::IO_FLAG_READ_ONLY : 0));
-    if (std::cmp_equal(shard->d, dimensions)) return shard;
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): FAISS names its own source lines
+  } catch (const std::exception&) {
+    shard.reset();  // its message names only FAISS's source lines
   }
+  if (shard && std::cmp_equal(shard->d, dimensions)) return shard;
   throw Error("{} is damaged; delete it, and run `assay index add` again to embed what it held",
               path.string());
 }

@@ -78,7 +78,7 @@ std::string Web::fetch(const std::string& query, HttpClient& client) {
     }
     const bool is_told_to_wait = reply.status == too_many_requests || requested_wait(reply);
     const auto wait = wait_before_retry(reply, failures);
-    if (wait && !(was_down && failures == 1) &&
+    if (wait && (!was_down || failures > 1) &&
         (is_told_to_wait || failures <= retries_unless_told_to_wait)) {
       if (is_told_to_wait) pacer_.hold(*wait);
       std::this_thread::sleep_for(*wait);
@@ -117,6 +117,7 @@ std::vector<Found> Web::search(std::span<const Query> queries, std::size_t count
   std::map<std::string, Found> distinct;
   for (const Query& query : queries) distinct[plain_query(query.text)];
   std::vector<std::pair<const std::string, Found>*> jobs;
+  jobs.reserve(distinct.size());
   for (auto& job : distinct) jobs.push_back(&job);
 
   std::atomic<std::size_t> next = 0;

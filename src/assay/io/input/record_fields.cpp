@@ -73,7 +73,7 @@ void read_evidence(const Json& json, const FieldMap& map, Record& record) {
     auto& context = record.context ? *record.context : record.context.emplace();
     if (items->is_array()) {
       for (const Json& item : *items) context.push_back(document_of(item, context.size()));
-    } else if (*items != "") {
+    } else if (!as_text(items).empty()) {
       context.push_back(document_of(*items, context.size()));
     }
   }
@@ -124,8 +124,9 @@ void read_checked(const Json& json, const FieldMap& map, Record& record) {
 
 void read_query(const Json& json, const FieldMap& map, Record& record) {
   const Json* prompt = map.value_or(json, "prompt", prompt_names);
-  if (!prompt && !map.maps("prompt")) prompt = first_field(json, chat_names);
-  if (!prompt && !map.maps("prompt")) prompt = first_field(json, other_query_names);
+  for (const Names others : {Names(chat_names), Names(other_query_names)}) {
+    if (prompt == nullptr && !map.maps("prompt")) prompt = first_field(json, others);
+  }
   if (!prompt) {
     throw Error(
         R"(there is no query among the fields {}; put it in "prompt", or give --field prompt=NAME)",

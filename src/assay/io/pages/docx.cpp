@@ -26,7 +26,7 @@ std::string value_of(Node parent, std::string_view child) {
 
 bool is_on(Node parent, std::string_view property) {
   const std::string value = value_of(parent, property);
-  return child_named(parent, property) && value != "0" && value != "false" && value != "off";
+  return has_child(parent, property) && value != "0" && value != "false" && value != "off";
 }
 
 // `style`, as the paragraph properties `properties` change it.
@@ -62,7 +62,7 @@ bool is_unread(Node node) {
   const std::string_view tag = name_of(node);
   return tag == "del" || tag == "moveFrom" || tag == "Fallback" || tag == "pPr" ||
          (tag == "r" && is_on(child_named(node, "rPr"), "vanish")) ||
-         (tag == "tr" && child_named(child_named(node, "trPr"), "del"));
+         (tag == "tr" && has_child(child_named(node, "trPr"), "del"));
 }
 
 void append_words(Node node, std::string& words) {
@@ -114,7 +114,7 @@ Table table_of(Node node) {
     for (Node cell : nodes) {
       Node properties = child_named(cell, "tcPr");
       const std::size_t columns = count_attribute(child_named(properties, "gridSpan"), "val");
-      if (child_named(properties, "vMerge") && value_of(properties, "vMerge") != "restart" &&
+      if (has_child(properties, "vMerge") && value_of(properties, "vMerge") != "restart" &&
           above.contains(column)) {
         ++table[above[column].first][above[column].second].rows;
       } else {

@@ -91,8 +91,8 @@ void add_rows(Node parent, bool in_head, Table& table) {
 
 // Old pages and e-mails use tables to lay out everything else.
 bool is_layout(Node table) {
-  return attribute(table, "role") == "presentation" || find(table, "h1") || find(table, "h2") ||
-         (find(table, "table") && !find(table, "th"));
+  return attribute(table, "role") == "presentation" || contains(table, "h1") ||
+         contains(table, "h2") || (contains(table, "table") && !contains(table, "th"));
 }
 
 class PageWalker {
@@ -154,7 +154,7 @@ class PageWalker {
   }
 
   void write_preformatted(Node node) {
-    if (find(node, "code")) {
+    if (contains(node, "code")) {
       writer_.code(text_of(node));
     } else {
       writer_.paragraph(text_of(node));

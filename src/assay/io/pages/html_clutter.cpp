@@ -53,7 +53,7 @@ std::size_t linked_bytes(Node node) {
 }
 
 bool is_mostly_links(Node element) {
-  return !find(element, "h1") &&
+  return !contains(element, "h1") &&
          3 * linked_bytes(element) > 2 * scan::on_one_line(text_of(element)).size();
 }
 
@@ -72,7 +72,7 @@ bool is_clutter(Node element) {
   const bool is_frame =
       frame_tags.has(tag) || (list_tags.has(tag) && has_class(element, link_list_classes));
   // The title of a post often links to it.
-  if (!is_frame || (find(element, "h2") && is_within(element, content_tags))) return false;
+  if (!is_frame || (contains(element, "h2") && is_within(element, content_tags))) return false;
   return is_mostly_links(element);
 }
 

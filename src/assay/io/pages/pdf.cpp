@@ -31,6 +31,10 @@ std::string pdftotext(const std::string& name, std::string_view bytes,
   options.insert(options.end(), {"-enc", "UTF-8", "-", "-"});
   const ProgramOutcome outcome =
       run_program(helper_program("pdftotext"), std::move(options), bytes, program_limits);
+  if (outcome.messages.find("Missing language pack") != std::string::npos) {
+    throw Error(
+        "{} needs character maps that pdftotext lacks; install poppler-data, or assay again", name);
+  }
   if (outcome.end == End::exited && outcome.status == 0) return decode_text(outcome.output).text;
   if (outcome.end == End::too_slow || outcome.end == End::too_much_output) {
     throw Error("{}: its text is over the limit of size or time; split it", name);

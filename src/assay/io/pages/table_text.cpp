@@ -40,10 +40,10 @@ std::vector<GridRow> grid_of(const Table& table) {
 
 std::string text_of(const TableCell* cell) { return cell ? scan::on_one_line(cell->text) : ""; }
 
-bool is_blank(const TableCell* cell) { return !cell || scan::trim(cell->text).empty(); }
+bool is_blank(const TableCell* cell) { return cell == nullptr || scan::trim(cell->text).empty(); }
 
 bool holds_value(const TableCell* cell) {
-  return cell && is_figure(cell->text) && !is_year(scan::trim(cell->text));
+  return cell != nullptr && is_figure(cell->text) && !is_year(scan::trim(cell->text));
 }
 
 // The cells' texts, a merged one once.

@@ -26,6 +26,10 @@ std::vector<Node> children_of(Node node);
 Node child_named(Node node, std::string_view name);
 // The first at any depth.
 Node find(Node node, std::string_view name);
+inline bool has_child(Node node, std::string_view name) {
+  return child_named(node, name) != nullptr;
+}
+inline bool contains(Node node, std::string_view name) { return find(node, name) != nullptr; }
 std::optional<std::string> attribute(Node node, std::string_view name);
 // A whole number from 1 to 1,000; 1 if there is none.
 std::size_t count_attribute(Node node, std::string_view name);
