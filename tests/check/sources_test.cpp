@@ -89,6 +89,15 @@ TEST_F(Sources, ADisagreementQuotesBothInEitherOrder) {
                    .conflict);
 }
 
+TEST_F(Sources, TheSameWordsAboutSomeoneElseAreNoConflict) {
+  const std::string claim =
+      "Ana Ruiz (born 1950) is a Spanish film director and screenwriter of the modern era.";
+  EXPECT_FALSE(judge(claim, items({claim,
+                                   "Ana Costa (born 1961) is a Spanish film director and "
+                                   "screenwriter of the modern era."}))
+                   .conflict);
+}
+
 TEST_F(Sources, ACitationIsJudgedAgainstItsItemAlone) {
   const std::vector<Document> context =
       items({"The mill opened in 1902.", "The mill is built of brick."});

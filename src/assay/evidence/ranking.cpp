@@ -5,6 +5,8 @@
 
 #include "assay/evidence/candidates.h"
 #include "assay/evidence/lookalikes.h"
+#include "assay/text/scan.h"
+#include "assay/text/terms.h"
 
 namespace assay {
 namespace {
@@ -42,6 +44,20 @@ bool is_by_chance(const Candidate& candidate, const Candidate& best, const Claim
   return nearness > 0 && nearness < far &&
          candidate.share_around < least_share * best.share_around &&
          terms.weight_of(candidate.own & ~best.reach()) < least_news;
+}
+
+// The claim's first word of content, with the rest of its name: most often what it is about.
+TermSet subject_of(std::string_view claim, const ClaimTerms& terms) {
+  TermSet subject = 0;
+  for (std::size_t at = 0; at < claim.size();) {
+    const std::string_view word = scan::word_at(claim, at);
+    const char32_t first = scan::char_at(word, 0).code;
+    if (scan::is_unspaced(first) || (subject != 0 && !scan::is_upper(first))) break;
+    subject |= terms.found_in(content_terms(word)) & ~(terms.figures() | terms.years());
+    at += word.size();
+    at += scan::char_at(claim, at).size;
+  }
+  return subject;
 }
 
 // With a name and a figure both missing, it is likelier about something else.
@@ -89,8 +105,10 @@ std::vector<Shelf> close_accounts(std::span<const Shelf> shelves, std::string_vi
   const ClaimTerms terms(shelves, claim);
   std::vector<Candidate> candidates = find_candidates(shelves, terms);
   drop_lookalikes(candidates, terms);
-  std::erase_if(candidates,
-                [&](const Candidate& candidate) { return !is_close(candidate, terms); });
+  const TermSet subject = subject_of(claim, terms);
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return (subject & ~candidate.reach()) != 0 || !is_close(candidate, terms);
+  });
 
   std::vector<Shelf> accounts;
   while (accounts.size() < count && !candidates.empty()) {

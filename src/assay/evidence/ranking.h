@@ -20,8 +20,8 @@ struct Match {
 std::vector<Match> rank_passages(std::span<const Shelf> shelves, std::string_view claim,
                                  std::size_t count);
 
-// Up to `count` documents, each of another source, in which one passage has nearly all of the
-// claim's words. It may restate the claim, or state it with another figure or name.
+// Up to `count` documents, each of another source, in which one passage has the claim's subject
+// and nearly all of its words. It may restate the claim, or state it with another figure or name.
 std::vector<Shelf> close_accounts(std::span<const Shelf> shelves, std::string_view claim,
                                   std::size_t count);
 
