@@ -12,15 +12,18 @@ add_link_options(-Wl,--as-needed -Wl,--gc-sections)
 
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/prompts.cmake)
 enable_testing()
 
 # A layer may include only the layers that it names, and theirs.
 assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads PRIVATE libxxhash)
+assay_layer(async USES assay_base)
 assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
   TESTS_USE torch highway)
 # Highway includes a kernel's file again for each instruction set.
 target_include_directories(assay_tensor_kernels PRIVATE src/assay/tensor/kernels)
 assay_layer(tensor/nn USES assay_tensor_kernels json PRIVATE torch TESTS_USE torch)
+assay_layer(tensor/rollout USES assay_tensor_nn TESTS_USE torch)
 assay_layer(text USES assay_base PRIVATE bridge ICU::uc ICU::i18n)
 assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc LibArchive::LibArchive libsqlite3)
 assay_layer(io/rows USES assay_io PRIVATE bridge)
@@ -28,11 +31,16 @@ assay_layer(io/pages USES assay_io PRIVATE LibXml2::LibXml2 ICU::uc)
 assay_layer(io/input USES assay_io_rows assay_io_pages TESTS_USE LibArchive::LibArchive)
 assay_layer(model/hub USES assay_io TESTS_USE httplib)
 assay_layer(model USES assay_model_hub assay_tensor_nn PRIVATE bridge)
-assay_layer(evidence USES assay_io_input)
+assay_layer(model/generator USES assay_model assay_tensor_rollout assay_async PRIVATE bridge
+  TESTS_USE httplib)
+target_include_directories(assay_model_generator PRIVATE ${PROJECT_BINARY_DIR}/generated)
+assay_layer(evidence USES assay_io_input assay_async)
 assay_layer(evidence/index USES assay_evidence assay_model PRIVATE bridge libfaiss)
 assay_layer(evidence/web USES assay_evidence TESTS_USE httplib)
-assay_layer(check/claims USES assay_text)
-assay_layer(check USES assay_check_claims assay_evidence assay_model)
+assay_layer(check/claims USES assay_model_generator)
+assay_layer(check/belief USES assay_io)
+assay_layer(check USES assay_check_claims assay_check_belief assay_evidence)
+assay_layer(judge USES assay_check_claims TESTS_USE httplib)
 assay_layer(report USES assay_check assay_evidence_index)
 assay_layer(cli USES assay_report assay_evidence_web PRIVATE CLI11::CLI11 TESTS_USE httplib)
 
@@ -53,10 +61,14 @@ file(CREATE_LINK ${tools}/share ${PROJECT_BINARY_DIR}/share SYMBOLIC)
 
 add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
 target_link_libraries(assay-probe PRIVATE assay_model onednn)
-set_target_properties(assay-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+add_executable(assay-rollout-probe EXCLUDE_FROM_ALL bench/rollout_probe.cpp)
+target_link_libraries(assay-rollout-probe PRIVATE assay_model_generator)
+set_target_properties(assay-probe assay-rollout-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 
 # The tests that hold int8 to its answers run again as on a CPU with AVX2 alone.
 add_test(NAME tensor_kernels_avx2 COMMAND tensor_kernels_test --gtest_brief=1)
 add_test(NAME model_avx2 COMMAND model_test --gtest_brief=1 --gtest_filter=RealModel.*)
-set_tests_properties(tensor_kernels_avx2 model_avx2 PROPERTIES ENVIRONMENT
+add_test(NAME generator_avx2 COMMAND model_generator_test --gtest_brief=1
+  --gtest_filter=RealGenerator.*)
+set_tests_properties(tensor_kernels_avx2 model_avx2 generator_avx2 PROPERTIES ENVIRONMENT
   "ONEDNN_MAX_CPU_ISA=AVX2;ASSAY_CACHE=${PROJECT_BINARY_DIR}/test-cache")

@@ -36,6 +36,7 @@ demo: build
 	$(BUILD)/bin/assay check examples/answer.md --against examples/sources
 
 test: build
+	@scripts/install-env.sh test
 	@cmake --build $(BUILD) --parallel $(JOBS) --target tests
 	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 
@@ -52,7 +53,7 @@ format:
 bench:
 	@test -f "bench/$(B).py" -a -d "$(DATA)" || \
 	  { echo "Use make bench B=NAME DATA=FOLDER; docs/benchmarks.md lists the names." >&2; exit 2; }
-	@$(MAKE) build TARGET="assay assay-probe" >&2
+	@$(MAKE) build TARGET="assay assay-probe assay-rollout-probe" >&2
 	@scripts/install-env.sh peers
 	@ASSAY_BUILD=$(BUILD) .deps/peers/bin/python -m bench.$(B) --data "$(DATA)" $(ARGS)
 
@@ -63,6 +64,7 @@ fixtures:
 	@scripts/install-env.sh peers
 	.deps/peers/bin/python tests/fixtures/make_fixtures.py
 	.deps/peers/bin/python tests/fixtures/make_documents.py
+	.deps/peers/bin/python tests/fixtures/make_decoders.py
 
 clean:
 	rm -rf $(BUILD) dist

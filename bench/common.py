@@ -12,16 +12,19 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("ASSAY_BUILD", "build")
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_DECODER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 type Row = dict[str, Any]
 type Pair = tuple[str, str]  # evidence, claim
 type Logits = list[list[float]]
 
 
-def parse_flags(description: str | None, size: int = 0) -> argparse.Namespace:
+def parse_flags(
+    description: str | None, size: int = 0, model: str = DEFAULT_MODEL
+) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--model", default=model)
     parser.add_argument("--embedder", help="default: assay's own")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--split", choices=["dev", "train"], default="dev")

@@ -5,8 +5,6 @@ import json
 import os
 import re
 import sqlite3
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,8 +18,8 @@ import bm25s
 import numpy as np
 import Stemmer
 
-from bench.common import BUILD, conclude, parse_flags, read_rows, sample, timed
-from bench.programs import run
+from bench.common import conclude, parse_flags, read_rows, sample, timed
+from bench.programs import run, with_peak
 
 QUERIES = 5000
 FTS5_QUERIES = 40  # it is slow
@@ -29,11 +27,6 @@ WORDS_PER_PASSAGE = (40, 120)
 RARE_WORDS = 2_000_000
 RARE_SHARE = 0.04
 TOP = 10
-# It starts the program from a small process, whose memory the child's peak cannot inherit.
-PEAK = """
-import os, sys
-print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)
-"""
 
 
 def passages(data: Path, count: int) -> Iterator[str]:
@@ -65,21 +58,11 @@ def texts_in(corpus: Path) -> Iterator[str]:
 
 
 def build_assay(flags: argparse.Namespace, corpus: Path) -> dict[str, float]:
-    add = [
-        BUILD / "bin/assay",
-        "index",
-        "add",
-        corpus.with_suffix(".index"),
-        corpus,
-        "--format",
-        "jsonl",
-    ]
-    command = [sys.executable, "-c", PEAK, *map(str, add), "--threads", str(flags.threads)]
-    seconds, output = timed(partial(subprocess.check_output, command))
-    report, peak = map(json.loads, output.splitlines())
+    add = partial(with_peak, flags, "index", "add", corpus.with_suffix(".index"), corpus)
+    seconds, ((report,), peak) = timed(add)
     return {
         "seconds": round(seconds, 1),
-        "peak_megabytes": round(peak * 1024 / 1e6),
+        "peak_megabytes": peak,
         "disk_megabytes": round(report["bytes"] / 1e6),
     }
 

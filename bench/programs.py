@@ -3,11 +3,20 @@
 import argparse
 import json
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from bench.common import BUILD, Logits, Pair, Row
+
+# It starts the program from a small process, whose memory the child's peak cannot inherit.
+PEAK = """
+import os, sys
+_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
+print(usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 def check_command(flags: argparse.Namespace, file: str = "-", verifier: str = "") -> list[str]:
@@ -23,6 +32,20 @@ def run(flags: argparse.Namespace, *arguments: str | Path, feed: str = "") -> li
     return [json.loads(line) for line in output.splitlines()]
 
 
+def with_peak(flags: argparse.Namespace, *arguments: str | Path) -> tuple[list[Row], int]:
+    """Its lines, and its peak memory in megabytes."""
+    command = [
+        BUILD / "bin/assay",
+        *arguments,
+        "--format",
+        "jsonl",
+        "--threads",
+        str(flags.threads),
+    ]
+    *lines, peak = subprocess.check_output([sys.executable, "-c", PEAK, *command]).splitlines()
+    return [json.loads(line) for line in lines], round(int(peak) * 1024 / 1e6)
+
+
 def check(flags: argparse.Namespace, records: Sequence[Row], verifier: str = "") -> list[Row]:
     feed = "".join(json.dumps(record) + "\n" for record in records)
     return run(flags, "check", "-", "--verifier", verifier or flags.model, feed=feed)
@@ -32,15 +55,14 @@ def accepts(result: Row) -> bool:
     return all(claim["verdict"] == "supported" for claim in result["claims"])
 
 
-class Probe:
-    """assay's classifier alone, on the pairs that a peer gets."""
+class LineServer:
+    """A program that answers each line of JSON with another."""
 
-    def __init__(self, flags: argparse.Namespace, precision: str) -> None:
+    def __init__(self, command: Sequence[str | Path], quiet: bool = False) -> None:
+        self._command = " ".join(map(str, command))
+        errors = subprocess.DEVNULL if quiet else None
         self._process = subprocess.Popen(
-            [BUILD / "bin/assay-probe", flags.model, precision, str(flags.threads)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, text=True
         )
 
     def __enter__(self) -> Self:
@@ -54,8 +76,21 @@ class Probe:
         print(json.dumps(request), file=self._process.stdin, flush=True)
         answer = self._process.stdout.readline()
         if not answer:
-            raise SystemExit("assay-probe has stopped; its message is above")
+            raise SystemExit(f"this has stopped: {self._command}")
         return json.loads(answer)
+
+
+class Probe(LineServer):
+    """assay's classifier alone, on the pairs that a peer gets."""
+
+    def __init__(self, flags: argparse.Namespace, precision: str) -> None:
+        super().__init__([BUILD / "bin/assay-probe", flags.model, precision, str(flags.threads)])
 
     def logits(self, pairs: Sequence[Pair]) -> Logits:
         return list(self.ask(logits=pairs))
+
+
+def rollout_probe(flags: argparse.Namespace, precision: str) -> LineServer:
+    return LineServer(
+        [BUILD / "bin/assay-rollout-probe", flags.model, precision, str(flags.threads)]
+    )

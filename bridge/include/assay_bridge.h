@@ -34,8 +34,9 @@ struct BridgeToken {
 using BridgeTokenSink = void (*)(void* context, BridgeToken token);
 using BridgeSpecialSink = void (*)(void* context, std::uint32_t id, BridgeText text);
 
-// Reads a tokenizer.json, with truncation, padding and the matching of special tokens turned off.
-BridgeTokenizer* bridge_tokenizer_new(BridgeText json, BridgeTextSink on_error);
+// Reads a tokenizer.json, with truncation and padding turned off.
+BridgeTokenizer* bridge_tokenizer_new(BridgeText json, bool matches_specials,
+                                      BridgeTextSink on_error);
 void bridge_tokenizer_free(BridgeTokenizer* tokenizer);
 // `second` may be null.
 bool bridge_tokenizer_encode(const BridgeTokenizer* tokenizer, BridgeText first,
@@ -43,6 +44,19 @@ bool bridge_tokenizer_encode(const BridgeTokenizer* tokenizer, BridgeText first,
                              BridgeTokenSink on_token, BridgeTextSink on_error);
 void bridge_tokenizer_specials(const BridgeTokenizer* tokenizer, void* context,
                                BridgeSpecialSink on_special);
+bool bridge_tokenizer_decode(const BridgeTokenizer* tokenizer, const std::uint32_t* ids,
+                             std::size_t count, bool with_specials, BridgeTextSink on_text,
+                             BridgeTextSink on_error);
+
+// Chat templates.
+
+struct BridgeTemplate;
+
+BridgeTemplate* bridge_template_new(BridgeText source, BridgeTextSink on_error);
+void bridge_template_free(BridgeTemplate* chat);
+// `variables` is a JSON object.
+bool bridge_template_render(const BridgeTemplate* chat, BridgeText variables,
+                            BridgeTextSink on_text, BridgeTextSink on_error);
 
 // Markdown: CommonMark with tables, footnotes, strikethrough, task lists and front matter.
 

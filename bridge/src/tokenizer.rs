@@ -1,4 +1,4 @@
-use crate::{Text, TextSink};
+use crate::{Text, TextSink, slice_at};
 use std::ffi::c_void;
 use tokenizers::Tokenizer;
 
@@ -10,13 +10,17 @@ struct Token {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn bridge_tokenizer_new(json: Text, on_error: TextSink) -> *mut Tokenizer {
+unsafe extern "C" fn bridge_tokenizer_new(
+    json: Text,
+    matches_specials: bool,
+    on_error: TextSink,
+) -> *mut Tokenizer {
     // assay's own threads do the parallel work, so that --threads holds.
     tokenizers::parallelism::set_parallelism(false);
     on_error.boxing(|| {
         let mut tokenizer = Tokenizer::from_bytes(unsafe { json.as_str() }?)?;
         tokenizer.with_truncation(None)?.with_padding(None);
-        tokenizer.set_encode_special_tokens(true);
+        tokenizer.set_encode_special_tokens(!matches_specials);
         Ok(tokenizer)
     })
 }
@@ -53,6 +57,23 @@ unsafe extern "C" fn bridge_tokenizer_encode(
                 };
                 on_token(context, token);
             }
+            Ok(())
+        })
+        .is_some()
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn bridge_tokenizer_decode(
+    tokenizer: &Tokenizer,
+    ids: *const u32,
+    count: usize,
+    with_specials: bool,
+    on_text: TextSink,
+    on_error: TextSink,
+) -> bool {
+    on_error
+        .reporting(|| {
+            on_text.send(&tokenizer.decode(unsafe { slice_at(ids, count) }, !with_specials)?);
             Ok(())
         })
         .is_some()

@@ -22,11 +22,11 @@ Record record_of(std::string text, std::string evidence) {
 }
 
 Checker checker_with(std::unique_ptr<Verifier> verifier) {
-  return {std::make_unique<RulesExtractor>(), std::move(verifier), Library()};
+  return {std::make_unique<RulesExtractor>(), {std::move(verifier)}};
 }
 
 CheckedClaim only_claim(const Checker& checker, const Record& record) {
-  const Result result = checker.check({&record, 1}).at(0);
+  const Result result = wait_for(checker.check(record));
   EXPECT_EQ(result.claims.size(), 1) << result.error;
   return result.claims.at(0);
 }
@@ -45,7 +45,7 @@ class RealChecker : public testing::Test {
     return only_claim(checker, record).verdict;
   }
 
-  Checker checker = checker_with(load_verifier({}));
+  Checker checker = checker_with(load_verifier());
 };
 
 TEST_F(RealChecker, GivesAllThreeVerdicts) {
@@ -111,7 +111,11 @@ TEST(Checker, AFaultFailsOnlyItsRecord) {
   };
   const std::vector<Record> records = {record_of("Tea is hot.", "Tea is hot."),
                                        record_of("Bad is here.", "x")};
-  const auto results = checker_with(std::make_unique<Faulty>()).check(records);
+  const Checker checker = checker_with(std::make_unique<Faulty>());
+  std::vector<Task<Result>> checks;
+  checks.push_back(checker.check(records[0]));
+  checks.push_back(checker.check(records[1]));
+  const auto results = wait_for(all_of(std::move(checks)));
   EXPECT_EQ(results.at(0).status, Status::checked);
   EXPECT_EQ(results.at(1).status, Status::failed);
   EXPECT_EQ(results.at(1).error, "in:1: broke");

@@ -23,7 +23,7 @@ class Sources : public testing::Test {
  protected:
   CheckedClaim judge(std::string text, std::vector<Document> context) const {
     const Record record{.text = std::move(text), .context = std::move(context)};
-    return checker.check({&record, 1}).at(0).claims.at(0);
+    return wait_for(checker.check(record)).claims.at(0);
   }
   std::vector<std::string> citations(std::string text, std::vector<Document> context) const {
     std::vector<std::string> found;
@@ -33,7 +33,7 @@ class Sources : public testing::Test {
     return found;
   }
 
-  Checker checker{std::make_unique<RulesExtractor>(), load_verifier({}), Library()};
+  Checker checker{std::make_unique<RulesExtractor>(), {load_verifier()}};
 };
 
 TEST_F(Sources, LastYearsReportDoesNotSupportThisYearsFigure) {
@@ -126,7 +126,7 @@ TEST_F(Sources, MarksFollowTheContextsOwnNumbers) {
 }
 
 TEST(Checker, AFailedSearchFailsItsRecordAlone) {
-  struct Flaky : Source {
+  struct Flaky : BatchSource {
     std::vector<Found> search(std::span<const Query> queries, std::size_t) override {
       std::vector<Found> results(queries.size(), {.hits = {{{"web", "", "Tea is hot."}}}});
       for (std::size_t i = 0; i < queries.size(); ++i) {
@@ -138,11 +138,12 @@ TEST(Checker, AFailedSearchFailsItsRecordAlone) {
   };
   std::vector<std::unique_ptr<Source>> sources;
   sources.push_back(std::make_unique<Flaky>());
-  const Checker checker(std::make_unique<RulesExtractor>(), std::make_unique<LexicalVerifier>(),
-                        Library(), std::move(sources));
+  const Checker checker(std::make_unique<RulesExtractor>(),
+                        {std::make_unique<LexicalVerifier>(), Library(), std::move(sources)});
   const std::vector<Record> records = {{.titles = {"Gone"}, .text = "Tea is hot."},
                                        {.place = "in:2", .text = "Tea is hot. Bad is here."}};
-  const std::vector<Result> results = checker.check(records);
+  const std::vector<Result> results = {wait_for(checker.check(records[0])),
+                                       wait_for(checker.check(records[1]))};
   EXPECT_EQ(results.at(0).claims.at(0).evidence.at(0).source, "web");
   EXPECT_TRUE(results[0].title_fallback);
   EXPECT_EQ(results.at(1).error, "in:2: down");

@@ -1,8 +1,8 @@
 // `assay index` and `assay text`, and `assay check` with several sources.
 #include <gmock/gmock.h>
 
+#include "support/loopback_server.h"
 #include "support/program.h"
-#include "support/search_server.h"
 
 namespace assay::test {
 namespace {
@@ -84,7 +84,7 @@ TEST_F(Program, QuotesThePageOfAPdfAndCountsThoseItCannotRead) {
 
 TEST_F(IndexProgram, CombinesContextIndexAndWeb) {
   std::atomic<int> requests = 0;
-  const SearchServer server([&](const httplib::Request&, httplib::Response& response) {
+  const LoopbackServer server([&](const httplib::Request&, httplib::Response& response) {
     ++requests;
     response.set_content(R"({"results": [{"url": "page", "content": "Snow is white."}]})",
                          "application/json");

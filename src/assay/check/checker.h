@@ -2,47 +2,35 @@
 
 #include <functional>
 #include <memory>
-#include <span>
-#include <vector>
 
-#include "assay/check/claims/extractor.h"
-#include "assay/check/result.h"
-#include "assay/check/verifier.h"
-#include "assay/evidence/library.h"
-#include "assay/evidence/source.h"
-#include "assay/io/input/record.h"
+#include "assay/async/together.h"
+#include "assay/check/claim_judge.h"
 
 namespace assay {
 
-// The loop: text to claims, claims to evidence, evidence to verdicts.
+// The loop: text to claims, claims to evidence, evidence to verdicts. Each claim goes on as soon as
+// it is found, and the claims of all records that are under way share batches and connections.
 class Checker {
  public:
-  // Called with the share of the claims that have a verdict.
+  // Called with the share of a record's claims that have a verdict.
   using OnProgress = std::function<void(double)>;
 
-  // `shared` and `sources` are evidence for every record, beside the record's own context.
-  Checker(std::unique_ptr<Extractor> extractor, std::unique_ptr<Verifier> verifier, Library shared,
-          std::vector<std::unique_ptr<Source>> sources = {});
+  // Enough to fill several batches, and few enough that progress moves within a long document.
+  static constexpr std::size_t usual_claims_at_once = 64;
 
-  // One result for each record, in input order. Records share batches, but no result depends on
-  // another record, and one that fails does not fail the rest. Call it from one thread.
-  std::vector<Result> check(std::span<const Record> records,
-                            const OnProgress& on_progress = {}) const;
+  Checker(std::unique_ptr<Extractor> extractor, ClaimJudge judge,
+          std::size_t claims_at_once = usual_claims_at_once);
+
+  // No result depends on another record. An Error makes this one `failed`.
+  Task<Result> check(const Record& record, OnProgress on_progress = {}) const;
 
  private:
-  struct Case;
-  struct Task;
-
-  std::vector<Result> check_together(std::span<const Record> records,
-                                     const OnProgress& on_progress) const;
-  std::vector<Extraction> extract(std::span<const Record> records) const;
-  void judge(std::span<const Task> tasks) const;
-  bool knows_titles() const;
+  class Case;
 
   std::unique_ptr<Extractor> extractor_;
-  std::unique_ptr<Verifier> verifier_;
-  Library shared_;
-  std::vector<std::unique_ptr<Source>> sources_;
+  ClaimJudge judge_;
+  mutable Turnstile extracting_;
+  mutable Turnstile judging_;
 };
 
 }  // namespace assay

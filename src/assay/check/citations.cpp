@@ -1,8 +1,6 @@
 #include "assay/check/citations.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
 
 #include "assay/check/verdicts.h"
 #include "assay/text/unicode.h"
@@ -10,31 +8,16 @@
 namespace assay {
 namespace {
 
-// Claims, each judged against some of the items.
-class Trials {
- public:
-  // The verdict is there after run().
-  const CheckedClaim& add(const std::string& text, std::span<const CitedItems::Target> targets) {
-    OpenClaim open{&claims_.emplace_back(CheckedClaim{.text = text})};
-    for (const auto& [mark, item] : targets) {
-      if (!item) continue;
-      if (!libraries_.contains(item)) libraries_.emplace(item, Library({*item}));
-      open.evidence.push_back({&libraries_.at(item)});
-    }
-    waiting_.push_back(std::move(open));
-    return claims_.back();
+OpenClaim against(CheckedClaim& trial, std::span<const CitedItems::Target> targets,
+                  ItemLibraries& libraries) {
+  OpenClaim open{&trial};
+  for (const auto& [mark, item] : targets) {
+    if (!item) continue;
+    if (!libraries.contains(item)) libraries.emplace(item, Library({*item}));
+    open.evidence.push_back({&libraries.at(item)});
   }
-
-  void run(const Verifier& verifier) {
-    give_verdicts(verifier, waiting_);
-    waiting_.clear();
-  }
-
- private:
-  std::map<const Document*, Library> libraries_;
-  std::deque<CheckedClaim> claims_;
-  std::vector<OpenClaim> waiting_;
-};
+  return open;
+}
 
 bool is_quoted(const Document& item, const CheckedClaim& trial) {
   const Span span{item.start.code_point, item.start.code_point + count_code_points(item.text)};
@@ -55,34 +38,27 @@ Citation citation_of(const CitedItems::Target& target, const CheckedClaim& trial
 
 }  // namespace
 
-void judge_citations(const Verifier& verifier, std::span<const CitingClaim> claims) {
-  Trials trials;
-  std::vector<const CheckedClaim*> alone;
-  for (const auto& [claim, targets] : claims) {
-    for (const auto& target : targets) alone.push_back(&trials.add(claim->text, {&target, 1}));
-  }
-  trials.run(verifier);
+Task<> judge_citations(const Verifier& verifier, CheckedClaim& claim,
+                       std::span<const CitedItems::Target> targets, ItemLibraries& libraries) {
+  std::vector<CheckedClaim> alone(targets.size(), {.text = claim.text});
+  std::vector<OpenClaim> trials;
+  trials.reserve(targets.size());
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    trials.push_back(against(alone[i], targets.subspan(i, 1), libraries));
+  co_await give_verdicts(verifier, trials);
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    claim.citations.push_back(citation_of(targets[i], alone[i]));
 
-  std::vector<std::pair<const CitingClaim*, const CheckedClaim*>> together;
-  auto trial = alone.begin();
-  for (const CitingClaim& citing : claims) {
-    std::vector<Citation>& citations = citing.claim->citations;
-    for (const auto& target : citing.targets) citations.push_back(citation_of(target, **trial++));
-    const auto count = [&](CitationStatus status) {
-      return std::ranges::count(citations, status, &Citation::status);
-    };
-    if (count(CitationStatus::ok) == 0 && count(CitationStatus::wrong) > 1) {
-      together.emplace_back(&citing, &trials.add(citing.claim->text, citing.targets));
-    }
-  }
-  trials.run(verifier);
-  for (const auto& [citing, joint] : together) {
-    for (std::size_t i = 0; i < citing->targets.size() && joint->verdict == Verdict::supported;
-         ++i) {
-      const CitedItems::Target& target = citing->targets[i];
-      if (target.item && is_quoted(*target.item, *joint))
-        citing->claim->citations[i] = citation_of(target, *joint);
-    }
+  const auto count = [&](CitationStatus status) {
+    return std::ranges::count(claim.citations, status, &Citation::status);
+  };
+  if (count(CitationStatus::ok) > 0 || count(CitationStatus::wrong) < 2) co_return;
+  CheckedClaim joint{.text = claim.text};
+  trials = {against(joint, targets, libraries)};
+  co_await give_verdicts(verifier, trials);
+  for (std::size_t i = 0; i < targets.size() && joint.verdict == Verdict::supported; ++i) {
+    if (targets[i].item && is_quoted(*targets[i].item, joint))
+      claim.citations[i] = citation_of(targets[i], joint);
   }
 }
 

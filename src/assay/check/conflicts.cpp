@@ -41,17 +41,15 @@ void settle(CheckedClaim& claim, std::vector<CheckedClaim> accounts) {
 
 }  // namespace
 
-void compare_sources(const Verifier& verifier, std::span<const OpenClaim> claims) {
-  std::vector<std::vector<CheckedClaim>> accounts(claims.size());
+Task<> compare_sources(const Verifier& verifier, const OpenClaim& open) {
+  std::vector<Shelf> shelves = accounts_to_hear(open);
+  std::vector<CheckedClaim> accounts(shelves.size(), *open.claim);
   std::vector<OpenClaim> hearings;
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    std::vector<Shelf> shelves = accounts_to_hear(claims[i]);
-    accounts[i].assign(shelves.size(), *claims[i].claim);
-    for (std::size_t j = 0; j < shelves.size(); ++j)
-      hearings.push_back({&accounts[i][j], {std::move(shelves[j])}});
-  }
-  give_verdicts(verifier, hearings, Reading::sceptical);
-  for (std::size_t i = 0; i < claims.size(); ++i) settle(*claims[i].claim, std::move(accounts[i]));
+  hearings.reserve(shelves.size());
+  for (std::size_t i = 0; i < shelves.size(); ++i)
+    hearings.push_back({&accounts[i], {std::move(shelves[i])}});
+  co_await give_verdicts(verifier, hearings, Reading::sceptical);
+  settle(*open.claim, std::move(accounts));
 }
 
 }  // namespace assay

@@ -6,7 +6,7 @@
 namespace assay {
 
 // A classifier trained for natural language inference, with the evidence as its premise.
-class NliVerifier : public Verifier {
+class NliVerifier : public BatchVerifier {
  public:
   explicit NliVerifier(const ModelSource& source);
 

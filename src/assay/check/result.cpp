@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace assay {
 
@@ -19,6 +20,8 @@ const char* name_of(CitationStatus status) {
   constexpr std::array names = {"ok", "wrong", "dangling"};
   return names.at(static_cast<std::size_t>(status));
 }
+
+double as_printed(double probability) { return std::round(probability * 1e6) / 1e6; }
 
 void ClaimCounts::add(Verdict verdict) {
   if (verdict == Verdict::supported) ++supported;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "assay/check/belief/tree.h"
 #include "assay/text/span.h"
 
 // Spans in this file are in Unicode code points.
@@ -16,6 +17,9 @@ enum class CitationStatus { ok, wrong, dangling };
 const char* name_of(Status status);
 const char* name_of(Verdict verdict);
 const char* name_of(CitationStatus status);
+
+// Rounded, so that a verdict agrees with the number that is printed.
+double as_printed(double probability);
 
 struct Quote {
   std::string source;
@@ -43,6 +47,11 @@ struct CheckedClaim {
   std::vector<Quote> evidence;  // best first; for an unverifiable claim, the closest there is
   bool conflict = false;        // one source supports it, and another contradicts it
   std::vector<Citation> citations;
+  std::vector<std::string> queries;      // those that a model wrote
+  std::string reasoning;                 // the verifier's
+  std::optional<double> escalated_from;  // the first verifier's support, if another decided
+  std::optional<BeliefNode> belief_tree;
+  std::string premise;  // what the verifier read; empty if that was nothing, or several things
 };
 
 struct ClaimCounts {
@@ -62,7 +71,8 @@ struct Result {
   std::string error;  // of a failed record
   std::vector<Span> sentences;
   std::vector<CheckedClaim> claims;
-  bool title_fallback = false;  // no document has its title, so all were searched
+  std::vector<CheckedClaim> irrelevant;  // off the question, so not judged
+  bool title_fallback = false;           // no document has its title, so all were searched
 
   ClaimCounts counts() const;
   // That of the weakest claim.

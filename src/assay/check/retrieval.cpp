@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "assay/async/together.h"
+#include "assay/base/error.h"
 #include "assay/check/verdicts.h"
 #include "assay/text/pieces.h"
 
@@ -23,30 +25,24 @@ void add_new(std::vector<Hit>& hits, std::vector<Document>& excerpts) {
 
 }  // namespace
 
-std::vector<Retrieved> retrieve(std::span<const std::unique_ptr<Source>> sources,
-                                std::span<const Query> claims) {
-  std::vector<Query> queries;
-  std::vector<std::size_t> claim_of;
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    for (const Span part : cut_into_pieces(claims[i].text, longest_claim_part)) {
-      queries.push_back({std::string(part.of(claims[i].text)), claims[i].titles});
-      claim_of.push_back(i);
-    }
+Task<> search_all(Sources sources, const Query& query, std::size_t count, Retrieved& retrieved) {
+  std::vector<Task<Found>> searches;
+  for (const auto& source : sources) searches.push_back(source->find(query, count));
+  std::vector<Found> results = co_await all_of(std::move(searches));
+  for (Found& found : results) {
+    if (found.error) throw Error("{}", *found.error);
+    retrieved.has_title = retrieved.has_title || found.has_title;
+    add_new(found.hits, retrieved.excerpts);
   }
-  std::vector<Retrieved> retrieved(claims.size());
-  std::vector<std::vector<Document>> excerpts(claims.size());
-  for (const auto& source : sources) {
-    std::vector<Found> results = source->search(queries, hits_per_query);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      Retrieved& own = retrieved[claim_of[i]];
-      own.has_title = own.has_title || results[i].has_title;
-      if (!own.error) own.error = results[i].error;
-      add_new(results[i].hits, excerpts[claim_of[i]]);
-    }
+}
+
+Task<Retrieved> retrieve(Sources sources, Query claim) {
+  Retrieved retrieved;
+  for (const Span part : cut_into_pieces(claim.text, longest_claim_part)) {
+    const Query query{std::string(part.of(claim.text)), claim.titles};
+    co_await search_all(sources, query, hits_per_query, retrieved);
   }
-  for (std::size_t i = 0; i < claims.size(); ++i)
-    retrieved[i].library = Library(std::move(excerpts[i]));
-  return retrieved;
+  co_return retrieved;
 }
 
 }  // namespace assay

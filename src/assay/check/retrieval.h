@@ -4,20 +4,24 @@
 #include <span>
 #include <vector>
 
-#include "assay/evidence/library.h"
 #include "assay/evidence/source.h"
 
 namespace assay {
 
+using Sources = std::span<const std::unique_ptr<Source>>;
+
 // What all sources together have for one claim.
 struct Retrieved {
-  Library library;
+  std::vector<Document> excerpts;
+  std::vector<std::string> queries;  // those that a model wrote
   bool has_title = false;
-  std::optional<std::string> error;  // of the first source that failed
 };
 
-// One for each claim, in input order.
-std::vector<Retrieved> retrieve(std::span<const std::unique_ptr<Source>> sources,
-                                std::span<const Query> claims);
+// These throw an Error if a search fails, which is not the same as finding nothing.
+
+// Adds what is new among the best `count` hits of each source.
+Task<> search_all(Sources sources, const Query& query, std::size_t count, Retrieved& retrieved);
+// With the claim as the query.
+Task<Retrieved> retrieve(Sources sources, Query claim);
 
 }  // namespace assay

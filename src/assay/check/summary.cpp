@@ -18,6 +18,7 @@ void Summary::add(const Result& result) {
   for (const CheckedClaim& claim : result.claims) {
     claims_.add(claim.verdict);
     if (claim.conflict) ++conflicts_;
+    if (claim.escalated_from) ++escalated_;
     for (const Citation& citation : claim.citations)
       ++citations_.at(static_cast<std::size_t>(citation.status));
   }

@@ -21,6 +21,7 @@ class Summary {
   std::size_t citations(CitationStatus status) const {
     return citations_.at(static_cast<std::size_t>(status));
   }
+  std::size_t escalated() const { return escalated_; }
   std::size_t title_fallbacks() const { return title_fallbacks_; }
 
   // The share of checked records whose claims are all supported.
@@ -37,6 +38,7 @@ class Summary {
   ClaimCounts claims_;
   std::array<std::size_t, 3> citations_{};
   std::size_t conflicts_ = 0;
+  std::size_t escalated_ = 0;
   std::size_t title_fallbacks_ = 0;
   std::size_t faithful_records_ = 0;
   double precision_sum_ = 0;

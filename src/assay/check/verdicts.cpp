@@ -1,7 +1,6 @@
 #include "assay/check/verdicts.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "assay/evidence/premises.h"
 #include "assay/text/pieces.h"
@@ -14,6 +13,9 @@ constexpr std::array<Scope, 2> scopes = {{
     {.matches = 3, .least_news = 0.1, .bytes = 600},
     {.matches = 6, .bytes = 1300, .bytes_with_neighbours = 1300},
 }};
+// A language model reads once. Claims that get all of a short text share its part of the KV cache.
+constexpr std::array<Scope, 1> long_scope = {
+    {{.matches = 12, .bytes = 3000, .bytes_with_neighbours = 5000, .bytes_read_whole = 8000}}};
 // A wide premise this short is read at once.
 constexpr std::size_t short_premise = 300;
 // The more a model reads, the likelier it takes a fact about something else for a contradiction.
@@ -27,15 +29,16 @@ struct Part {
   double support = 0;
   std::size_t most_supporting = 0;  // of the premises
   std::optional<std::size_t> contradicting;
+  std::string reasoning;
 };
 
-std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
+std::vector<Part> parts_of(std::span<const OpenClaim> claims, std::span<const Scope> chosen) {
   std::vector<Part> parts;
   for (const auto& [claim, evidence] : claims) {
     for (const Span piece : cut_into_pieces(claim->text, longest_claim_part)) {
       const std::string_view text = piece.of(claim->text);
-      std::vector<Premise> premises = select_premises(evidence, text, scopes);
-      if (!premises.empty() &&
+      std::vector<Premise> premises = select_premises(evidence, text, chosen);
+      if (premises.size() > 1 &&
           (premises[1].text.size() <= short_premise || premises[1].text == premises[0].text)) {
         premises.erase(premises.begin());
       }
@@ -45,8 +48,8 @@ std::vector<Part> parts_of(std::span<const OpenClaim> claims) {
   return parts;
 }
 
-void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t round,
-                 double least_contradiction) {
+Task<> judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t round,
+                   double least_contradiction) {
   std::vector<Part*> open;
   std::vector<TextPair> pairs;
   for (Part& part : parts) {
@@ -55,11 +58,11 @@ void judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size_t
     open.push_back(&part);
     pairs.push_back({part.premises[round].text, part.text});
   }
-  const std::vector<Judgement> judgements = verifier.judge(pairs);
+  const std::vector<Judgement> judgements = co_await verifier.ask(std::move(pairs));
   for (std::size_t i = 0; i < open.size(); ++i) {
     Part& part = *open[i];
-    // Rounded now, so that the verdict agrees with the number that is printed.
-    const double support = std::round(judgements[i].support * 1e6) / 1e6;
+    const double support = as_printed(judgements[i].support);
+    part.reasoning = judgements[i].reasoning;
     if (support > part.support) {
       part.support = support;
       part.most_supporting = round;
@@ -79,7 +82,11 @@ void conclude(const Part& part) {
   const std::size_t deciding =
       part.support >= 0.5 ? part.most_supporting : part.contradicting.value_or(0);
   claim.evidence.clear();
+  claim.reasoning = part.reasoning;
+  claim.premise.clear();
   if (part.premises.empty()) return;
+  if (claim.text.size() <= longest_claim_part && !part.premises[0].is_of_another_year)
+    claim.premise = (part.support >= 0.5 ? part.premises[deciding] : part.premises.back()).text;
   for (const PassageRef passage : part.premises[deciding].quotes) {
     const std::string_view text = passage->span.of(passage.document().text);
     const Place& place = passage->place;
@@ -94,13 +101,14 @@ void conclude(const Part& part) {
 
 }  // namespace
 
-void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims, Reading reading) {
-  std::vector<Part> parts = parts_of(claims);
+Task<> give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims, Reading reading) {
+  std::vector<Part> parts =
+      verifier.reads_at_length() ? parts_of(claims, long_scope) : parts_of(claims, scopes);
   if (reading == Reading::sceptical) {
-    judge_round(verifier, parts, 0, least_contradictions.back());
+    co_await judge_round(verifier, parts, 0, least_contradictions.back());
   } else {
     for (std::size_t round = 0; round < scopes.size(); ++round)
-      judge_round(verifier, parts, round, least_contradictions.at(round));
+      co_await judge_round(verifier, parts, round, least_contradictions.at(round));
   }
   // The weakest part of a claim comes last, and has the last word.
   std::ranges::stable_sort(parts, std::greater(), &Part::support);

@@ -24,7 +24,7 @@ enum class Reading {
 };
 
 // Gives each claim its verdict, support and quotes.
-void give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims,
-                   Reading reading = Reading::thorough);
+Task<> give_verdicts(const Verifier& verifier, std::span<const OpenClaim> claims,
+                     Reading reading = Reading::thorough);
 
 }  // namespace assay

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "assay/async/batcher.h"
 #include "assay/model/classifier.h"
+#include "assay/model/generator/prompts.h"
 
 namespace assay {
 
@@ -13,23 +15,36 @@ namespace assay {
 struct Judgement {
   double support = 0;
   double contradiction = 0;
+  std::string reasoning;
 };
 
 class Verifier {
  public:
   virtual ~Verifier() = default;
-  // One judgement for each pair of evidence and claim, in input order. Long text is windowed,
-  // never cut. Call it from one thread.
+  // One judgement for each pair of evidence and claim, in input order. Long text is read in parts,
+  // never cut.
+  virtual Task<std::vector<Judgement>> ask(std::vector<TextPair> pairs) const = 0;
+  // True if it does best with pages of evidence at once, and not a few sentences.
+  virtual bool reads_at_length() const { return false; }
+};
+
+// One that computes on the loop's thread, on the pairs of all who wait for it.
+class BatchVerifier : public Verifier {
+ public:
+  Task<std::vector<Judgement>> ask(std::vector<TextPair> pairs) const final {
+    return batcher_.submit(std::move(pairs));
+  }
   virtual std::vector<Judgement> judge(std::span<const TextPair> pairs) const = 0;
+
+ private:
+  mutable Batcher<TextPair, Judgement> batcher_{
+      [this](std::span<const TextPair> pairs) { return judge(pairs); }};
 };
 
 inline constexpr const char* default_verifier = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 
-struct VerifierOptions {
-  std::string model = default_verifier;  // "lexical", a folder or a Hugging Face id
-  ModelOptions models;
-};
-
-std::unique_ptr<Verifier> load_verifier(const VerifierOptions& options);
+// `model` is "lexical", or a classifier's folder or Hugging Face id.
+std::unique_ptr<Verifier> load_verifier(const std::string& model = default_verifier,
+                                        const ModelOptions& options = {});
 
 }  // namespace assay

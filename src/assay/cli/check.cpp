@@ -1,10 +1,13 @@
-// The flags of `assay check`.
+// `assay check`: results, and the gates on them.
 #include <CLI/CLI.hpp>
 #include <memory>
 #include <string>
 
-#include "assay/cli/check_run.h"
-#include "assay/cli/flags.h"
+#include "assay/base/log.h"
+#include "assay/check/gate.h"
+#include "assay/cli/checker_flags.h"
+#include "assay/cli/command.h"
+#include "assay/cli/output.h"
 #include "assay/io/input/record_fields.h"
 
 namespace assay {
@@ -14,42 +17,47 @@ constexpr const char* examples = R"(Examples:
   assay check answer.md --against docs/
   assay check answers.csv --index wiki.index --field response=Reply
   assay check answers.jsonl --format jsonl -o results.jsonl --fail-under 0.9
+  assay check answers.jsonl --web serper --extractor openai:NAME --verifier openai:NAME
 
 Exit status: 0 done, 1 below a gate, 2 bad usage or unusable input, 3 some records or sources failed.)";
 
-void add_evidence_flags(CLI::App& command, CheckOptions& options) {
-  command
-      .add_option("--against", options.against,
-                  "A document, a corpus or a folder, as evidence for every record; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("PATH");
-  command.add_option("--index", options.indexes, "An index to search for each claim; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("DIR");
-  add_search_flags(command, options.search);
-  for (const char* flag : {"--dense", "--no-dense", "--rerank", "--reranker"})
-    command.get_option(flag)->needs("--index");
+struct CheckOptions : CheckerOptions {
+  std::vector<std::string> fail_under;
+};
 
-  command
-      .add_option("--web", options.web.engine,
-                  "Send each claim to this search service. Serper's key is SERPER_API_KEY")
-      ->check(CLI::IsMember({"serper", "searxng"}))
-      ->type_name("");
-  command
-      .add_option("--web-url", options.web.url,
-                  "Its address. Default: SEARXNG_URL, or SERPER_URL, or Serper's own")
-      ->needs("--web")
-      ->type_name("URL");
-  command
-      .add_option("--web-rate", options.web.rate,
-                  "Queries a second. Default: 50 for Serper, 20 for SearXNG")
-      ->check(CLI::Range(0.001, 1e6).description(""))
-      ->needs("--web")
-      ->type_name("X");
-  command.add_option("--web-concurrency", options.web.in_flight, "Queries in flight. Default: 16")
-      ->check(CLI::Range(1, 256).description(""))
-      ->needs("--web")
-      ->type_name("N");
+ExitStatus conclude(const Summary& summary, const std::vector<Gate>& gates,
+                    const ReadFaults& faults) {
+  ExitStatus status = faults.any() ? ExitStatus::some_failed : ExitStatus::done;
+  if (faults.any()) log_warning("of the evidence, " + faults.describe());
+  warn_of_title_fallbacks(summary.title_fallbacks());
+  if (summary.records() == 0) log_warning("the input holds no records");
+  if (const std::size_t failed = summary.records(Status::failed); failed > 0) {
+    log_warning(
+        fmt::format("{} of {} records failed; their results say why", failed, summary.records()));
+    status = ExitStatus::some_failed;
+  }
+  for (const Gate& gate : gates) {
+    if (const auto failure = gate.failure(summary)) {
+      log_error("the gate fails: " + *failure);
+      status = ExitStatus::below_gate;
+    }
+  }
+  return status;
+}
+
+ExitStatus run_check(const CheckOptions& options) {
+  const std::vector<Gate> gates(options.fail_under.begin(), options.fail_under.end());
+  CheckSession session(options);
+  Output output(options.common.output);
+  const TextStyle style = output.style();
+  const bool as_jsonl = options.common.format() == OutputFormat::jsonl;
+  Summary summary;
+  session.check_all([&](const Record&, const Result& result) {
+    output.write(as_jsonl ? jsonl_line(result) : text_report(result, style));
+    summary.add(result);
+  });
+  if (!as_jsonl) output.write(text_summary(summary, style));
+  return conclude(summary, gates, session.faults());
 }
 
 }  // namespace
@@ -68,22 +76,14 @@ void add_check_command(CLI::App& app, ExitStatus& status) {
       ->type_name("");
   add_field_flag(command, options->fields, record_roles);
   add_evidence_flags(command, *options);
-  command
-      .add_option("--verifier", options->verifier,
-                  std::string("An NLI model's Hugging Face id or folder, or `lexical` for word "
-                              "overlap. Default: ") +
-                      default_verifier)
-      ->type_name("MODEL");
-  command.add_option("--extractor", "How claims are found")
-      ->check(CLI::IsMember({"rules"}))
-      ->type_name("");
+  add_verifier_flags(command, *options);
+  add_pipeline_flags(command, *options);
   command
       .add_option("--fail-under", options->fail_under,
                   "Exit with 1 if a metric is below X: faithful (the default), precision, answered "
                   "or citations; repeatable")
       ->allow_extra_args(false)
       ->type_name("[METRIC=]X");
-  add_compute_flags(command, options->common);
   add_common_flags(command, options->common);
 
   command.callback([options, &status] { status = run_check(*options); });

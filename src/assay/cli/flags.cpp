@@ -30,9 +30,8 @@ void add_common_flags(CLI::App& command, CommonOptions& options) {
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N");
   command.add_flag("--offline", options.models.hub.offline, "Never use the network");
-  command.add_flag("--no-cache", options.no_cache, "Read and store no replies of a search service");
-  command.add_option("--seed", "For sampling (this command draws no samples)")
-      ->check(CLI::TypeValidator<long long>().description(""))
+  command.add_flag("--no-cache", options.no_cache, "Read and store no replies of remote services");
+  command.add_option("--seed", options.seed, "For the samples of `assay generate`. Default: 0")
       ->type_name("N");
 }
 
@@ -44,6 +43,26 @@ void add_compute_flags(CLI::App& command, CommonOptions& options) {
       "Default: int8 on a CPU, f32 on a GPU");
   add_choice<Device>(command, "--device", compute.device,
                      {{"cpu", Device::cpu}, {"cuda", Device::cuda}}, "Default: cpu");
+}
+
+void add_remote_flags(CLI::App& command, CommonOptions& options) {
+  RemoteOptions& remote = options.remote;
+  command
+      .add_option("--base-url", remote.base_url,
+                  "The server of openai:NAME, whose key is OPENAI_API_KEY. Default: "
+                  "OPENAI_BASE_URL, or OpenAI's own")
+      ->type_name("URL");
+  command
+      .add_option("--concurrency", remote.in_flight,
+                  fmt::format("Requests to it in flight. Default: {}", remote.in_flight))
+      ->check(CLI::Range(1, 512).description(""))
+      ->type_name("N");
+  command
+      .add_option("--timeout", remote.timeout_seconds,
+                  fmt::format("Seconds to wait for each of its replies. Default: {}",
+                              remote.timeout_seconds))
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->type_name("X");
 }
 
 void add_search_flags(CLI::App& command, SearchOptions& options) {

@@ -18,6 +18,8 @@ namespace assay {
 void add_common_flags(CLI::App& command, CommonOptions& options);
 // --precision and --device.
 void add_compute_flags(CLI::App& command, CommonOptions& options);
+// --base-url, --concurrency and --timeout.
+void add_remote_flags(CLI::App& command, CommonOptions& options);
 // --dense, --no-dense, --rerank and --reranker.
 void add_search_flags(CLI::App& command, SearchOptions& options);
 void add_field_flag(CLI::App& command, std::vector<std::string>& rules,

@@ -9,12 +9,8 @@
 namespace assay {
 namespace {
 
-// A group ends at the first of these. Groups start at one record and double, so that the first
-// verdict does not wait for a full batch.
-constexpr std::size_t group_records = 64;
-constexpr std::size_t group_queries = 256;
-constexpr std::size_t group_text_bytes = 8'000;
-constexpr std::size_t group_evidence_bytes = 8'000'000;
+// Groups start at one record and double, so that the first result does not wait for a full batch.
+constexpr std::size_t largest_group = 256;
 
 }  // namespace
 
@@ -65,23 +61,22 @@ bool Inputs::lack_evidence() {
   return any_readable;
 }
 
+std::optional<Record> Inputs::next() {
+  if (waiting_.empty() && !read_one()) return std::nullopt;
+  Waiting first = std::move(waiting_.front());
+  waiting_.pop_front();
+  fraction_taken_ = first.fraction;
+  return std::move(first.record);
+}
+
 std::vector<Record> Inputs::next_group() {
   std::vector<Record> group;
-  std::size_t text_bytes = 0;
-  std::size_t evidence_bytes = 0;
-  while (group.size() < most_records_ && text_bytes < group_text_bytes &&
-         evidence_bytes < group_evidence_bytes) {
-    if (!group.empty() && would_block()) break;
-    if (waiting_.empty() && !read_one()) break;
-    const Record& record = group.emplace_back(std::move(waiting_.front().record));
-    fraction_taken_ = waiting_.front().fraction;
-    waiting_.pop_front();
-    text_bytes += record.text.size();
-    if (!record.context) continue;
-    for (const Document& document : *record.context) evidence_bytes += document.text.size();
+  while (group.size() < most_records_ && (group.empty() || !would_block())) {
+    std::optional<Record> record = next();
+    if (!record) break;
+    group.push_back(std::move(*record));
   }
-  most_records_ =
-      std::min(2 * most_records_, kind_ == RecordKind::query ? group_queries : group_records);
+  most_records_ = std::min(2 * most_records_, largest_group);
   return group;
 }
 

@@ -18,10 +18,13 @@ class Inputs {
   // True if there are records to check and not one names evidence. Reads only as far as it must.
   bool lack_evidence();
 
-  // Enough records to fill batches, without waiting for more than one. Empty at the end.
+  std::optional<Record> next();
+  // True if next() would wait for a pipe.
+  bool would_block();
+  // Enough queries to fill batches, without waiting for more than one. Empty at the end.
   std::vector<Record> next_group();
 
-  // Of all input, up to the end of the last group. Negative if a size is unknown.
+  // Of all input, up to the end of the last record taken. Negative if a size is unknown.
   double fraction_taken() const { return fraction_taken_; }
 
  private:
@@ -36,7 +39,6 @@ class Inputs {
   };
 
   bool read_one();
-  bool would_block();
 
   RecordKind kind_;
   FieldMap fields_;

@@ -20,6 +20,9 @@ ExitStatus run(int argc, char** argv) {
   add_check_command(app, status);
   add_index_command(app, status);
   add_text_command(app, status);
+  add_generate_command(app, status);
+  add_fit_beliefs_command(app, status);
+  add_prompts_command(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {

@@ -19,7 +19,8 @@ class Library {
     std::vector<std::uint32_t> sections;  // excerpts that lie under a heading with it
   };
 
-  explicit Library(std::vector<Document> documents = {});
+  Library() = default;
+  explicit Library(std::vector<Document> documents);
 
   std::span<const Document> documents() const { return documents_; }
   const std::vector<Passage>& passages() const { return passages_; }

@@ -1,6 +1,7 @@
 #include "assay/evidence/premises.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "assay/text/pieces.h"
@@ -129,6 +130,21 @@ std::vector<Match> openings(std::span<const Shelf> shelves, std::size_t count) {
   return matches;
 }
 
+// Every passage, or none if they have more than `most_bytes`.
+std::vector<PassageRef> all_within(std::span<const Shelf> shelves, std::size_t most_bytes) {
+  std::vector<PassageRef> all;
+  std::size_t bytes = 0;
+  for (const Shelf& shelf : shelves) {
+    const std::vector<Passage>& passages = shelf.library->passages();
+    for (std::size_t i = 0; i < passages.size() && bytes < most_bytes; ++i) {
+      if (!shelf.holds(passages[i].document)) continue;
+      bytes += passages[i].text.size() + 1;
+      all.push_back({shelf.library, i});
+    }
+  }
+  return bytes < most_bytes ? all : std::vector<PassageRef>();
+}
+
 }  // namespace
 
 std::vector<Premise> select_premises(std::span<const Shelf> shelves, std::string_view claim,
@@ -155,6 +171,8 @@ std::vector<Premise> select_premises(std::span<const Shelf> shelves, std::string
       centres.push_back(passage);
     }
     selection.add_neighbours(centres, scope.bytes_with_neighbours);
+    for (const PassageRef passage : all_within(shelves, scope.bytes_read_whole))
+      selection.add(passage, std::numeric_limits<std::size_t>::max());
     premise.text = selection.text(shelves);
     premises.push_back(std::move(premise));
   }

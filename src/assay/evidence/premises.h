@@ -23,6 +23,7 @@ struct Scope {
   double least_news = 0;  // what a match after the first must add
   std::size_t bytes = 0;  // matches stop here
   std::size_t bytes_with_neighbours = 0;
+  std::size_t bytes_read_whole = 0;  // evidence this short is the premise, the same for every claim
 };
 
 // The premises to try in turn, from the narrowest. None if the shelves hold no text.

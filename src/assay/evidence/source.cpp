@@ -15,6 +15,16 @@ void add_key(std::string_view title, std::vector<std::string>& keys) {
 
 }  // namespace
 
+Task<Found> BatchSource::find(Query query, std::size_t count) {
+  const auto work = [this, count](std::span<const Query> queries) {
+    return search(queries, count);
+  };
+  Task<std::vector<Found>> searching =
+      by_count_.try_emplace(count, work).first->second.submit({std::move(query)});
+  std::vector<Found> results = co_await searching;
+  co_return std::move(results.at(0));
+}
+
 std::vector<std::string> wanted_titles(std::span<const std::string> titles) {
   std::vector<std::string> keys;
   for (const std::string& title : titles) {

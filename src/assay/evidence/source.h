@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "assay/async/batcher.h"
 #include "assay/io/document.h"
 
 namespace assay {
@@ -29,10 +31,21 @@ struct Found {
 class Source {
  public:
   virtual ~Source() = default;
-  // For each query, in input order, at most `count` hits. Call it from one thread.
-  virtual std::vector<Found> search(std::span<const Query> queries, std::size_t count) = 0;
+  // At most `count` hits.
+  virtual Task<Found> find(Query query, std::size_t count) = 0;
   // False if it ignores a query's titles.
   virtual bool knows_titles() const = 0;
+};
+
+// One that computes on the loop's thread, on the queries of all who wait for it.
+class BatchSource : public Source {
+ public:
+  Task<Found> find(Query query, std::size_t count) final;
+  // For each query, in input order.
+  virtual std::vector<Found> search(std::span<const Query> queries, std::size_t count) = 0;
+
+ private:
+  std::map<std::size_t, Batcher<Query, Found>> by_count_;
 };
 
 // The title_key() of each title, and of each part of one that joins several with ";".

@@ -21,7 +21,7 @@ void Pacer::wait_for_turn() {
   next_turn_ = Clock::now() + interval_;
 }
 
-void Pacer::hold(std::chrono::seconds time) {
+void Pacer::hold(std::chrono::milliseconds time) {
   const std::scoped_lock lock(mutex_);
   next_turn_ = std::max(next_turn_, Clock::now() + time);
 }

@@ -12,7 +12,7 @@ class Pacer {
 
   void wait_for_turn();
   // Nobody gets a turn for this long.
-  void hold(std::chrono::seconds time);
+  void hold(std::chrono::milliseconds time);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -31,20 +31,25 @@ std::set<std::string> shard_names(const fs::path& index) {
 
 ModelSource ModelSource::open(const std::string& model, const HubOptions& hub,
                               const ComputeOptions& compute) {
+  ModelSource source = read(model, hub, compute);
+  require_runnable(source.config, compute);
+  return source;
+}
+
+ModelSource ModelSource::read(const std::string& model, const HubOptions& hub,
+                              const ComputeOptions& compute) {
   auto files = open_model(model, hub);
   const auto path = files->find("config.json");
   if (!path) throw Error("{} has no config.json; name a model that transformers has saved", model);
-  Config config(*path);
-  require_runnable(config, compute);
-  return {model, std::move(files), std::move(config), compute};
+  return {model, std::move(files), Config(*path), compute};
 }
 
-fs::path ModelSource::tokenizer_file() const {
-  if (auto file = files->find("tokenizer.json")) return *file;
+fs::path tokenizer_file_of(const std::string& model, ModelFiles& files) {
+  if (auto file = files.find("tokenizer.json")) return *file;
   throw Error(
       "{} has no tokenizer.json; load its tokenizer in transformers and call save_pretrained() on "
       "a folder that holds the model",
-      name);
+      model);
 }
 
 std::vector<fs::path> ModelSource::weight_files() const {

@@ -16,14 +16,20 @@ struct ModelOptions {
   ComputeOptions compute;
 };
 
+std::filesystem::path tokenizer_file_of(const std::string& model, ModelFiles& files);
+
 // A model whose config has been read and accepted. Its large files may not be here yet.
 struct ModelSource {
   // `model` is a folder or a Hugging Face id.
   static ModelSource open(const std::string& model, const HubOptions& hub,
                           const ComputeOptions& compute);
 
+  // The same, whatever its architecture.
+  static ModelSource read(const std::string& model, const HubOptions& hub,
+                          const ComputeOptions& compute);
+
   // These download what is not here, and throw an Error if the model lacks it.
-  std::filesystem::path tokenizer_file() const;
+  std::filesystem::path tokenizer_file() const { return tokenizer_file_of(name, *files); }
   std::vector<std::filesystem::path> weight_files() const;
 
   std::string name;

@@ -13,34 +13,45 @@ namespace assay {
 namespace {
 
 // What the bridge's callbacks fill in.
-struct Reply {
+struct Collected {
   std::vector<BridgeToken> tokens;
   std::map<std::int64_t, std::string> specials;
   std::string error;
 };
 
-Reply& reply_at(void* context) { return *static_cast<Reply*>(context); }
+Collected& collected_at(void* context) { return *static_cast<Collected*>(context); }
 
-void on_token(void* context, BridgeToken token) { reply_at(context).tokens.push_back(token); }
+void on_token(void* context, BridgeToken token) { collected_at(context).tokens.push_back(token); }
 
 void on_special(void* context, std::uint32_t id, BridgeText text) {
-  reply_at(context).specials[id].assign(text.data, text.size);
+  collected_at(context).specials[id].assign(text.data, text.size);
 }
 
 }  // namespace
 
-Tokenizer::Tokenizer(std::filesystem::path path)
-    : path_(std::move(path)), tokenizer_(nullptr, bridge_tokenizer_free) {
-  Reply reply;
-  tokenizer_.reset(bridge_tokenizer_new(bridged(read_file(path_)), into_string(reply.error)));
-  if (!tokenizer_) {
-    throw Error("{} is not a tokenizer ({}); delete it and download the model again",
-                path_.string(), reply.error);
+TokenizerHandle open_tokenizer(const std::filesystem::path& path, bool matches_specials) {
+  std::string error;
+  TokenizerHandle tokenizer(
+      bridge_tokenizer_new(bridged(read_file(path)), matches_specials, into_string(error)),
+      bridge_tokenizer_free);
+  if (!tokenizer) {
+    throw Error("{} is not a tokenizer ({}); delete it and download the model again", path.string(),
+                error);
   }
+  return tokenizer;
+}
+
+std::map<std::int64_t, std::string> specials_of(const BridgeTokenizer& tokenizer) {
+  Collected collected;
+  bridge_tokenizer_specials(&tokenizer, &collected, on_special);
+  return collected.specials;
+}
+
+Tokenizer::Tokenizer(std::filesystem::path path)
+    : path_(std::move(path)), tokenizer_(open_tokenizer(path_, /*matches_specials=*/false)) {
   // A Unigram vocabulary holds the special tokens as ordinary pieces, so text can still reach them.
-  bridge_tokenizer_specials(tokenizer_.get(), &reply, on_special);
   const std::vector<std::int64_t> unknown = encode("\U00010348", std::nullopt).ids;
-  for (const auto& [id, text] : reply.specials) {
+  for (const auto& [id, text] : specials_of(*tokenizer_)) {
     const bool ascii = !text.empty() && static_cast<unsigned char>(text.front()) < 0x80;
     if (!ascii || std::ranges::count(unknown, id) > 0) continue;
     auto spelling = encode(text.substr(0, 1) + " " + text.substr(1), std::nullopt).ids;
@@ -50,15 +61,15 @@ Tokenizer::Tokenizer(std::filesystem::path path)
 
 Tokens Tokenizer::encode(std::string_view first, std::optional<std::string_view> second,
                          bool with_template) const {
-  Reply reply;
+  Collected collected;
   const BridgeText second_text = bridged(second.value_or(""));
   if (!bridge_tokenizer_encode(tokenizer_.get(), bridged(first), second ? &second_text : nullptr,
-                               with_template, &reply, on_token, into_string(reply.error))) {
+                               with_template, &collected, on_token, into_string(collected.error))) {
     throw Error("{} cannot encode the text ({}); choose another model", path_.string(),
-                reply.error);
+                collected.error);
   }
   Tokens tokens;
-  for (const BridgeToken& token : reply.tokens) {
+  for (const BridgeToken& token : collected.tokens) {
     const auto spelling = token.from_template ? spellings_.end() : spellings_.find(token.id);
     if (spelling == spellings_.end()) {
       tokens.ids.push_back(token.id);

@@ -12,6 +12,11 @@ struct BridgeTokenizer;
 
 namespace assay {
 
+using TokenizerHandle = std::unique_ptr<BridgeTokenizer, void (*)(BridgeTokenizer*)>;
+
+TokenizerHandle open_tokenizer(const std::filesystem::path& path, bool matches_specials);
+std::map<std::int64_t, std::string> specials_of(const BridgeTokenizer& tokenizer);
+
 // A model's tokenizer.json. It never truncates, and text that spells a special token, such as
 // "</s>" or "[SEP]", stays text. Thread-safe.
 class Tokenizer {
@@ -29,7 +34,7 @@ class Tokenizer {
                 bool with_template = false) const;
 
   std::filesystem::path path_;
-  std::unique_ptr<BridgeTokenizer, void (*)(BridgeTokenizer*)> tokenizer_;
+  TokenizerHandle tokenizer_;
   // For each special token, the ordinary tokens that spell it.
   std::map<std::int64_t, std::vector<std::int64_t>> spellings_;
 };

@@ -20,10 +20,23 @@ Json json_of(const Quote& quote, bool in_conflict) {
   return entry;
 }
 
+Json json_of(const BeliefNode& node, bool is_root) {
+  Json entry = {{"text", node.text}, {"score", json_of(node.score)}};
+  if (!is_root) entry["relation"] = name_of(node.relation);
+  entry["children"] = Json::array();
+  for (const BeliefNode& child : node.children) entry["children"].push_back(json_of(child, false));
+  return entry;
+}
+
+Json statement_of(const CheckedClaim& claim) {
+  return {{"text", claim.text}, {"span", json_of(claim.span)}, {"sentence", claim.sentence}};
+}
+
 Json json_of(const CheckedClaim& claim) {
-  Json entry = {{"text", claim.text},         {"span", json_of(claim.span)},
-                {"sentence", claim.sentence}, {"verdict", name_of(claim.verdict)},
-                {"support", claim.support},   {"evidence", Json::array()}};
+  Json entry = statement_of(claim);
+  entry.update({{"verdict", name_of(claim.verdict)},
+                {"support", claim.support},
+                {"evidence", Json::array()}});
   for (const Quote& quote : claim.evidence)
     entry["evidence"].push_back(json_of(quote, claim.conflict));
   if (claim.conflict) entry["conflict"] = true;
@@ -33,6 +46,10 @@ Json json_of(const CheckedClaim& claim) {
                                   {"status", name_of(citation.status)},
                                   {"support", json_of(citation.support)}});
   }
+  if (!claim.queries.empty()) entry["queries"] = claim.queries;
+  if (!claim.reasoning.empty()) entry["reasoning"] = claim.reasoning;
+  if (claim.escalated_from) entry["escalated_from"] = *claim.escalated_from;
+  if (claim.belief_tree) entry["belief_tree"] = json_of(*claim.belief_tree, true);
   return entry;
 }
 
@@ -51,6 +68,8 @@ std::string jsonl_line(const Result& result) {
                     {"contradicted", counts.contradicted},
                     {"unverifiable", counts.unverifiable},
                     {"precision", json_of(counts.precision())}};
+  for (const CheckedClaim& claim : result.irrelevant)
+    line["irrelevant"].push_back(statement_of(claim));
   if (result.status == Status::failed) line["error"] = result.error;
   if (result.title_fallback) line["title_fallback"] = true;
   return line_with_id(result.id, result.id_is_number, line);

@@ -66,6 +66,31 @@ std::string quoted(const Quote& quote) {
   return fmt::format("“{}” ({}{})", quote.text, quote.source, place);
 }
 
+void add_branches(const BeliefNode& node, const std::string& margin,
+                  std::vector<std::string>& lines) {
+  for (const BeliefNode& child : node.children) {
+    const bool is_last = &child == &node.children.back();
+    lines.push_back(fmt::format("{}{} {:.2f} {}: {}", margin, is_last ? "└" : "├",
+                                child.score.value_or(0), name_of(child.relation), child.text));
+    add_branches(child, margin + (is_last ? "· " : "│ "), lines);
+  }
+}
+
+// How the verdict was reached, where that took more than one reading.
+std::vector<std::string> workings_of(const CheckedClaim& claim) {
+  std::vector<std::string> lines;
+  if (!claim.queries.empty())
+    lines.push_back(fmt::format("searched: {}", fmt::join(claim.queries, " | ")));
+  if (claim.escalated_from)
+    lines.push_back(fmt::format("escalated from {:.2f}", *claim.escalated_from));
+  if (!claim.reasoning.empty()) lines.push_back("reasoning: " + claim.reasoning);
+  if (claim.belief_tree) {
+    lines.push_back(fmt::format("{:.2f} alone", claim.belief_tree->score.value_or(0)));
+    add_branches(*claim.belief_tree, "", lines);
+  }
+  return lines;
+}
+
 std::string claim_lines(const CheckedClaim& claim, const TextStyle& style) {
   std::string lines = verdict_column(claim, style) + wrap(printable(claim.text), style) + "\n";
   const auto add_note = [&](const std::string& note, std::string_view colour) {
@@ -86,6 +111,7 @@ std::string claim_lines(const CheckedClaim& claim, const TextStyle& style) {
                                          : "the context has no such item"),
              yellow);
   }
+  for (const std::string& line : workings_of(claim)) add_note(line, faint);
   return lines;
 }
 
@@ -113,6 +139,11 @@ std::string text_report(const Result& result, const TextStyle& style) {
   if (result.status == Status::abstained) report += "  abstained: it declines to answer\n";
   if (result.status == Status::no_claims) report += "  no claims to check\n";
   for (const CheckedClaim& claim : result.claims) report += claim_lines(claim, style);
+  for (const CheckedClaim& claim : result.irrelevant)
+    report +=
+        paint(fmt::format("{:{}}{}", "  - irrelevant", indent, wrap(printable(claim.text), style)),
+              faint, style) +
+        "\n";
   return report + "\n";
 }
 
@@ -125,17 +156,17 @@ std::string text_summary(const Summary& summary, const TextStyle& style) {
       records.push_back(fmt::format("{} {}", summary.records(status), words));
   }
   const ClaimCounts& claims = summary.claims();
+  std::string remarks;
+  if (summary.conflicts() > 0)
+    remarks += "; " + count_of(summary.conflicts(), "conflict") + " between sources";
+  if (summary.escalated() > 0) remarks += fmt::format("; {} escalated", summary.escalated());
   return fmt::format(
       "{}: {}\n{}: {} supported, {} contradicted, {} unverifiable{}\n{}"
       "faithful {}, precision {}, answered {}\n",
       paint(count_of(summary.records(), "record"), bold, style), fmt::join(records, ", "),
       paint(count_of(claims.total(), "claim"), bold, style), claims.supported, claims.contradicted,
-      claims.unverifiable,
-      summary.conflicts() > 0
-          ? "; " + count_of(summary.conflicts(), "conflict") + " between sources"
-          : "",
-      citation_totals(summary, style), percent(summary.faithful()), percent(summary.precision()),
-      percent(summary.answered()));
+      claims.unverifiable, remarks, citation_totals(summary, style), percent(summary.faithful()),
+      percent(summary.precision()), percent(summary.answered()));
 }
 
 }  // namespace assay

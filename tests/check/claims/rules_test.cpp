@@ -8,9 +8,7 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-Extraction extract(const Response& response) {
-  return RulesExtractor().extract({&response, 1}).at(0);
-}
+Extraction extract(const Response& response) { return RulesExtractor::extract(response); }
 
 std::vector<std::string> claims(std::string_view text, std::string_view prompt = "",
                                 std::string_view history = "") {

@@ -5,8 +5,8 @@
 #include <condition_variable>
 
 #include "assay/base/files.h"
+#include "support/loopback_server.h"
 #include "support/scratch.h"
-#include "support/search_server.h"
 
 namespace assay::test {
 namespace {
@@ -33,7 +33,11 @@ class Searching : public testing::Test {
                             const std::vector<Query>& queries = {{"tea"}}) {
     options.engine = engine;
     options.url = server.url();
-    return Web(options).search(queries, 10);
+    Web web(options);
+    std::vector<Task<Found>> searches;
+    searches.reserve(queries.size());
+    for (const Query& query : queries) searches.push_back(web.find(query, 10));
+    return wait_for(all_of(std::move(searches)));
   }
 
   // The last reply is given again and again.
@@ -60,7 +64,7 @@ class Searching : public testing::Test {
   std::size_t wanted_at_once = 0;
   std::mutex mutex;
   std::condition_variable arrived;
-  SearchServer server{[this](const auto& request, auto& response) { answer(request, response); }};
+  LoopbackServer server{[this](const auto& request, auto& response) { answer(request, response); }};
 };
 
 TEST_F(Searching, SpeaksSerper) {

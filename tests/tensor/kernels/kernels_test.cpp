@@ -77,7 +77,8 @@ TEST_P(Kernels, LinearMatchesInEveryPrecision) {
   for (const auto& [precision, tolerance] :
        {std::pair{Precision::f32, 1e-4}, {Precision::bf16, 0.04}, {Precision::int8, 0.1}}) {
     if (precision == Precision::bf16 && !cpu_has_bf16()) continue;
-    const PackedLinear linear(precision, 77, 300, PackedLinear::pack(precision, weight, bias, x));
+    const PackedLinear linear(precision, Workload::encoder, 77, 300,
+                              PackedLinear::pack(precision, Workload::encoder, weight, bias, x));
     for (const Activation activation : {Activation::none, Activation::gelu, Activation::gelu_tanh,
                                         Activation::relu, Activation::tanh}) {
       const auto result = linear.forward(x, activation);
@@ -85,6 +86,25 @@ TEST_P(Kernels, LinearMatchesInEveryPrecision) {
       EXPECT_TRUE(linear.forward(x.narrow(0, 70, 1), activation).equal(result.narrow(0, 70, 1)));
     }
   }
+}
+
+TEST_P(Kernels, ADecodersInt8SurvivesAHugeValueThatItsSampleLacked) {
+  const auto weight = random({100, 512}).div(20);
+  const auto bias = random({100});
+  auto x = random({70, 512});
+  x.select(1, 9).fill_(300);
+  weight.select(1, 9).zero_();
+  const auto gap_for = [&](Workload workload) {
+    const PackedLinear linear(
+        Precision::int8, workload, 512, 100,
+        PackedLinear::pack(Precision::int8, workload, weight, bias, random({50, 512})));
+    const auto result = linear.forward(x, Activation::none);
+    for (const std::int64_t rows : {1, 3, 20, 33})
+      EXPECT_TRUE(
+          linear.forward(x.narrow(0, 2, rows), Activation::none).equal(result.narrow(0, 2, rows)));
+    return largest_gap(result, plain::linear(x, weight, bias, Activation::none));
+  };
+  EXPECT_LT(gap_for(Workload::decoder), gap_for(Workload::encoder) / 2);
 }
 
 // On AVX2, the largest codes side by side would overflow a 16-bit sum.
@@ -95,8 +115,9 @@ TEST_P(Kernels, Int8DoesNotSaturate) {
   for (const float sign : {1.F, -1.F}) {
     const auto weight = at::full({32, 128}, sign);
     const auto bias = at::full({32}, 0.F);
-    const PackedLinear linear(Precision::int8, 128, 32,
-                              PackedLinear::pack(Precision::int8, weight, bias, sample));
+    const PackedLinear linear(
+        Precision::int8, Workload::encoder, 128, 32,
+        PackedLinear::pack(Precision::int8, Workload::encoder, weight, bias, sample));
     EXPECT_LT(largest_gap(linear.forward(x, Activation::none), at::full({1, 32}, 512 * sign)), 8);
   }
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "assay/async/task.h"
 #include "assay/text/span.h"
 
 namespace assay {
@@ -29,11 +29,20 @@ struct Extraction {
   bool abstained = false;  // a refusal, with no claims
 };
 
+// A response's claims, in parts that can each be awaited alone.
+struct PendingClaims {
+  static PendingClaims of(Extraction extraction);
+
+  std::vector<Span> sentences;
+  std::vector<Task<std::vector<Claim>>> parts;
+  bool declines = false;       // it has a refusal
+  bool drops_repeats = false;  // a claim counts only where it first stands
+};
+
 class Extractor {
  public:
   virtual ~Extractor() = default;
-  // One extraction per response, in input order.
-  virtual std::vector<Extraction> extract(std::span<const Response> responses) const = 0;
+  virtual PendingClaims start(const Response& response) const = 0;
 };
 
 }  // namespace assay

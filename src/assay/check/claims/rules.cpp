@@ -158,11 +158,8 @@ class ClaimReader {
 
 }  // namespace
 
-std::vector<Extraction> RulesExtractor::extract(std::span<const Response> responses) const {
-  std::vector<Extraction> extractions;
-  extractions.reserve(responses.size());
-  for (const Response& response : responses) extractions.push_back(ClaimReader(response).read());
-  return extractions;
+Extraction RulesExtractor::extract(const Response& response) {
+  return ClaimReader(response).read();
 }
 
 }  // namespace assay

@@ -7,7 +7,10 @@ namespace assay {
 // Claims without a language model: at most one for each sentence, list item or table row.
 class RulesExtractor : public Extractor {
  public:
-  std::vector<Extraction> extract(std::span<const Response> responses) const override;
+  static Extraction extract(const Response& response);
+  PendingClaims start(const Response& response) const override {
+    return PendingClaims::of(extract(response));
+  }
 };
 
 }  // namespace assay

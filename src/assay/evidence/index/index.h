@@ -30,7 +30,7 @@ struct SearchOptions {
 };
 
 // The last commit of an index, whatever a writer does meanwhile.
-class Index : public Source {
+class Index : public BatchSource {
  public:
   // Throws an Error if `path` is no index, or if its first `add` has not finished.
   Index(const std::filesystem::path& path, const SearchOptions& options,

@@ -1,7 +1,6 @@
 #include "assay/evidence/web/web.h"
 
 #include <algorithm>
-#include <map>
 #include <thread>
 
 #include "assay/base/error.h"
@@ -32,11 +31,12 @@ struct Web::Attempt {
 
 Web::Web(const WebOptions& options)
     : engine_(make_engine(options.engine, options.url)),
+      cache_(options.use_cache),
       pacer_(options.rate > 0 ? options.rate : engine_->default_rate()),
-      clients_(options.in_flight),
-      cache_(options.use_cache) {}
+      workers_(options.in_flight) {}
 
-Web::Attempt Web::attempt(const std::string& query, HttpClient& client) {
+Web::Attempt Web::attempt(const std::string& query) {
+  thread_local HttpClient client;
   Attempt result;
   HttpRequest request = engine_->request(query);
   request.longest_silence = 30s;
@@ -66,12 +66,12 @@ Web::Attempt Web::attempt(const std::string& query, HttpClient& client) {
   return result;
 }
 
-std::string Web::fetch(const std::string& query, HttpClient& client) {
+std::string Web::fetch(const std::string& query) {
   for (int failures = 1;; ++failures) {
     pacer_.wait_for_turn();
     if (const std::scoped_lock lock(mutex_); refusal_) throw Error("{}", *refusal_);
     const bool was_down = is_down_;
-    const auto [reply, body, cause] = attempt(query, client);
+    const auto [reply, body, cause] = attempt(query);
     if (cause.empty()) {
       is_down_ = false;
       return body;
@@ -98,51 +98,30 @@ std::string Web::fetch(const std::string& query, HttpClient& client) {
   }
 }
 
-std::vector<Document> Web::results_for(const std::string& query, HttpClient& client) {
-  if (query.empty()) return {};
+Task<std::string> Web::reply_to(std::string query) {
   const std::string key = engine_->label() + "\n" + query;
-  std::unique_lock lock(mutex_);
-  std::optional<std::string> body = cache_.find(key);
-  lock.unlock();
-  if (!body) {
-    body = engine_->without_secrets(fetch(query, client));
-    lock.lock();
-    cache_.store(key, *body);
-    lock.unlock();
-  }
-  return engine_->results_in(parse_json(*body, 1));
+  if (auto stored = cache_.find(key)) co_return std::move(*stored);
+  std::string body;
+  const std::function<void()> call = [&] { body = engine_->without_secrets(fetch(query)); };
+  co_await workers_.run(call);
+  cache_.store(key, body);
+  co_return body;
 }
 
-std::vector<Found> Web::search(std::span<const Query> queries, std::size_t count) {
-  std::map<std::string, Found> distinct;
-  for (const Query& query : queries) distinct[plain_query(query.text)];
-  std::vector<std::pair<const std::string, Found>*> jobs;
-  jobs.reserve(distinct.size());
-  for (auto& job : distinct) jobs.push_back(&job);
-
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](HttpClient& client) {
-    for (std::size_t i = next++; i < jobs.size(); i = next++) {
-      auto& [query, found] = *jobs[i];
-      try {
-        for (Document& result : results_for(query, client)) {
-          const double score = 1 / static_cast<double>(found.hits.size() + 1);
-          if (found.hits.size() < count) found.hits.push_back({std::move(result), score});
-        }
-      } catch (const std::exception& error) {
-        found.error = error.what();
-      }
+Task<Found> Web::find(Query query, std::size_t count) {
+  Found found;
+  const std::string words = plain_query(query.text);
+  if (words.empty()) co_return found;
+  try {
+    const std::string body = co_await in_flight_.get(words, reply_to(words));
+    for (Document& result : engine_->results_in(parse_json(body, 1))) {
+      const double score = 1 / static_cast<double>(found.hits.size() + 1);
+      if (found.hits.size() < count) found.hits.push_back({std::move(result), score});
     }
-  };
-  {
-    std::vector<std::jthread> workers;
-    for (std::size_t i = 0; i < std::min(jobs.size(), clients_.size()); ++i)
-      workers.emplace_back(work, std::ref(clients_[i]));
+  } catch (const std::exception& error) {
+    found.error = error.what();
   }
-  std::vector<Found> results;
-  results.reserve(queries.size());
-  for (const Query& query : queries) results.push_back(distinct.at(plain_query(query.text)));
-  return results;
+  co_return found;
 }
 
 }  // namespace assay

@@ -5,10 +5,12 @@
 #include <mutex>
 #include <string>
 
+#include "assay/async/together.h"
+#include "assay/async/workers.h"
 #include "assay/evidence/source.h"
 #include "assay/evidence/web/engine.h"
-#include "assay/evidence/web/reply_cache.h"
 #include "assay/io/pacer.h"
+#include "assay/io/reply_cache.h"
 
 namespace assay {
 
@@ -26,26 +28,27 @@ class Web : public Source {
   // Sends nothing yet. Throws an Error if a key or an address is missing.
   explicit Web(const WebOptions& options);
 
-  std::vector<Found> search(std::span<const Query> queries, std::size_t count) override;
+  Task<Found> find(Query query, std::size_t count) override;
   bool knows_titles() const override { return false; }
 
  private:
   struct Attempt;
 
   // These throw an Error once it is time to give up.
-  std::vector<Document> results_for(const std::string& query, HttpClient& client);
-  std::string fetch(const std::string& query, HttpClient& client);
-  Attempt attempt(const std::string& query, HttpClient& client);
+  Task<std::string> reply_to(std::string query);
+  std::string fetch(const std::string& query);
+  Attempt attempt(const std::string& query);
 
   std::unique_ptr<Engine> engine_;
+  ReplyCache cache_;
+  SharedWork<std::string> in_flight_;
   Pacer pacer_;
-  std::vector<HttpClient> clients_;
   // Set while the service is down, so that each later query gets one try, not a round of waits.
   std::atomic<bool> is_down_ = false;
 
-  std::mutex mutex_;  // guards what follows
-  ReplyCache cache_;
+  std::mutex mutex_;                    // guards the refusal
   std::optional<std::string> refusal_;  // one that holds for every query
+  Workers workers_;
 };
 
 }  // namespace assay

@@ -26,6 +26,13 @@ std::string role_of(const Json& turn) {
   return assistant_roles.has(role) || user_roles.has(role) || other_roles.has(role) ? role : "";
 }
 
+std::string usual_name_of(const std::string& role) {
+  if (assistant_roles.has(role)) return "assistant";
+  if (user_roles.has(role)) return "user";
+  const std::string name = scan::ascii_lower(role);
+  return name == "developer" ? "system" : name;
+}
+
 std::string part_text(const Json& part, const Record& record) {
   if (const Json* text = field(part, "text")) return as_text(text);
   const std::string type = as_text(field(part, "type"));
@@ -75,6 +82,7 @@ void read_chat(const Json& messages, bool has_response, Record& record) {
     const std::string text = content_of(messages[i], record);
     const bool from_user = user_roles.has(role_of(messages[i]));
     const bool from_assistant = assistant_roles.has(role_of(messages[i]));
+    record.messages.push_back({usual_name_of(role_of(messages[i])), text});
     if (i == checked) {
       record.text = text;
     } else if (!from_assistant) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "assay/io/document.h"
+#include "assay/io/message.h"
 
 namespace assay {
 
@@ -22,6 +25,8 @@ struct Record {
   std::optional<std::vector<Document>> context;
   // Set when the record could not be read. It names the place, the cause and the remedy.
   std::optional<std::string> error;
+  std::vector<Message> messages;                         // all turns, if it is a chat
+  std::shared_ptr<const nlohmann::ordered_json> fields;  // as given; null for a document or a line
 };
 
 }  // namespace assay

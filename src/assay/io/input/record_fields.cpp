@@ -173,7 +173,9 @@ bool is_record(const Json& json, RecordKind kind, const FieldMap& map) {
 }
 
 void read_fields(Row row, RecordKind kind, const FieldMap& map, Record& record) {
-  Json& json = row.fields;
+  const auto fields = std::make_shared<Json>(std::move(row.fields));
+  record.fields = fields;
+  Json& json = *fields;
   if (is_chat(&json)) {
     read_chat(json, /*has_response=*/kind == RecordKind::query, record);
     return;

@@ -85,7 +85,8 @@ std::optional<Record> RecordReader::next_row() {
     return Record{.id = record.id,
                   .id_is_number = record.id_is_number,
                   .place = record.place,
-                  .error = fmt::format("{}: {}", record.place, error.what())};
+                  .error = fmt::format("{}: {}", record.place, error.what()),
+                  .fields = record.fields && record.fields->is_object() ? record.fields : nullptr};
   }
   return record;
 }

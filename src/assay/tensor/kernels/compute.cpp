@@ -24,6 +24,10 @@ void set_compute_threads(int threads) {
 }
 
 void parallel_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task) {
+  if (count == 1) {
+    task(0);
+    return;
+  }
   std::exception_ptr failure;
 #pragma omp parallel for schedule(dynamic)
   for (std::int64_t index = 0; index < count; ++index) {

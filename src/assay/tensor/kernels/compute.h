@@ -9,6 +9,8 @@ namespace assay {
 // Of the products with weights. Norms, attention and residuals on a CPU are always f32.
 enum class Precision { f32, bf16, int8 };
 enum class Device { cpu, cuda };
+// A decoder has few rows in most steps, and a few values that dwarf the rest of their row.
+enum class Workload { encoder, decoder };
 
 const char* name_of(Precision precision);
 

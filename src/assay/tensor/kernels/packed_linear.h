@@ -15,17 +15,20 @@ class PackedLinear {
  public:
   // The tensors that the constructor takes. They may be stored, under packing_signature().
   // `weight` is [out, in]. `sample` holds typical input rows, which int8 needs.
-  static std::vector<at::Tensor> pack(Precision precision, const at::Tensor& weight,
-                                      const at::Tensor& bias, const at::Tensor& sample);
+  static std::vector<at::Tensor> pack(Precision precision, Workload workload,
+                                      const at::Tensor& weight, const at::Tensor& bias,
+                                      const at::Tensor& sample);
 
-  PackedLinear(Precision precision, std::int64_t in, std::int64_t out,
+  PackedLinear(Precision precision, Workload workload, std::int64_t in, std::int64_t out,
                const std::vector<at::Tensor>& packed);
 
-  // x: [rows, in], f32.
-  at::Tensor forward(const at::Tensor& x, Activation activation) const;
+  // x: [rows, in], f32. `residual`, if it is defined, is added before the activation.
+  at::Tensor forward(const at::Tensor& x, Activation activation,
+                     const at::Tensor& residual = {}) const;
 
  private:
   Precision precision_;
+  Workload workload_;
   std::int64_t in_;
   std::int64_t out_;
   std::int64_t tile_columns_;

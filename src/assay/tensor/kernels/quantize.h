@@ -16,5 +16,9 @@ struct Int8Weights {
 // `sample` holds typical input rows, [rows, in].
 Int8Weights quantize_weights(const at::Tensor& weight, const at::Tensor& bias,
                              const at::Tensor& sample);
+// For a layer that also puts its input through simd::hadamard_row(). That spreads a huge value over
+// its row, which would otherwise round the rest to nothing.
+Int8Weights quantize_rotated_weights(const at::Tensor& weight, const at::Tensor& bias,
+                                     const at::Tensor& sample);
 
 }  // namespace assay

@@ -1,10 +1,7 @@
 #include "assay/tensor/kernels/simd_attention.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "assay/tensor/kernels/types.h"
 
@@ -12,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "simd_attention.cpp"
 #include <hwy/foreach_target.h>
 
-#include "assay/tensor/kernels/simd_math-inl.h"
+#include "assay/tensor/kernels/simd_softmax-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace assay::simd::HWY_NAMESPACE {
@@ -38,18 +35,6 @@ struct Panels {
   const float* column(int64_t index) const {
     return data + index / panel_width * depth * panel_width + index % panel_width;
   }
-};
-
-// Memory that a thread keeps between calls.
-class Buffer {
- public:
-  float* hold(int64_t size) {
-    if (std::ssize(values_) < size) values_.resize(size);
-    return values_.data();
-  }
-
- private:
-  hwy::AlignedVector<float> values_;
 };
 
 // out[r][c - begin] = left[r] · right[c] over `depth` terms, for c from `begin`, a multiple of
@@ -123,39 +108,6 @@ void key_position_terms(const Head& head, float* band, int64_t band_stride, floa
       }
     }
   }
-}
-
-// Turns the first `visible` scores, with their terms (which may be null), into softmax's
-// numerators, and the rest up to `size` into zeros. Returns the denominator.
-HWY_FLATTEN float exponentiate(float* scores, const float* query_terms, const float* key_terms,
-                               int64_t visible, int64_t size, float scale) {
-  const Vector hidden = all(-std::numeric_limits<float>::max());
-  Vector highest = hidden;
-  for (int64_t j = 0; j < size; j += lanes) {
-    Vector values = load(scores + j);
-    if (query_terms) values = hn::Add(values, load(query_terms + j));
-    if (key_terms) values = hn::Add(values, load(key_terms + j));
-    if (j + lanes > visible) {
-      values =
-          hn::IfThenElse(hn::FirstN(floats, std::max<int64_t>(visible - j, 0)), values, hidden);
-    }
-    store(values, scores + j);
-    highest = hn::Max(highest, values);
-  }
-  highest = hn::MaxOfLanes(floats, highest);
-  Vector sum = all(0);
-  for (int64_t j = 0; j < size; j += lanes) {
-    const Vector weights = exp_negative(hn::Mul(hn::Sub(load(scores + j), highest), all(scale)));
-    store(weights, scores + j);
-    sum = hn::Add(sum, weights);
-  }
-  return hn::ReduceSum(floats, sum);
-}
-
-HWY_FLATTEN void divide_row(const float* sums, float divisor, int64_t size, float* out) {
-  for_each_vector(size, [=](int64_t c, int64_t count) HWY_ATTR {
-    store(hn::Mul(load(sums + c), all(1 / divisor)), out + c, count);
-  });
 }
 
 void attend(const Head& head) {

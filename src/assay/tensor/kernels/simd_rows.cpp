@@ -47,6 +47,7 @@ HWY_FLATTEN void apply(float* row, std::int64_t size) {
 HWY_FLATTEN RowRange quantize_row(const float* x, const float* gain, const float* shift,
                                   std::int64_t size, std::uint8_t* codes) {
   const auto smoothed = [=](std::int64_t i, std::int64_t count) HWY_ATTR {
+    if (!gain) return load(x + i, count);
     return hn::MulAdd(load(x + i, count), load(gain + i, count), load(shift + i, count));
   };
   // The range always holds 0, which is also what the lanes past the end read as.
@@ -76,12 +77,14 @@ HWY_FLATTEN void bf16_row(const float* x, std::int64_t size, std::uint16_t* out)
 }
 
 HWY_FLATTEN void finish_row(const float* sums, std::int64_t size, RowRange range,
-                            ColumnTerms columns, Activation activation, float* out) {
+                            ColumnTerms columns, const float* residual, Activation activation,
+                            float* out) {
   for_each_vector(size, [=](std::int64_t i, std::int64_t count) HWY_ATTR {
     const Vector scale = hn::Mul(load(columns.scale + i, count), all(range.step));
     const Vector offset = hn::MulAdd(load(columns.weight_sum + i, count), all(range.low),
                                      load(columns.bias + i, count));
-    store(hn::MulAdd(load(sums + i, count), scale, offset), out + i, count);
+    const Vector values = hn::MulAdd(load(sums + i, count), scale, offset);
+    store(residual ? hn::Add(values, load(residual + i, count)) : values, out + i, count);
   });
   if (activation == Activation::gelu) apply<gelu>(out, size);
   if (activation == Activation::gelu_tanh) apply<gelu_tanh>(out, size);
@@ -135,8 +138,8 @@ void bf16_row(const float* x, std::int64_t size, std::uint16_t* out) {
 }
 
 void finish_row(const float* sums, std::int64_t size, RowRange range, const ColumnTerms& columns,
-                Activation activation, float* out) {
-  HWY_DYNAMIC_DISPATCH(finish_row)(sums, size, range, columns, activation, out);
+                const float* residual, Activation activation, float* out) {
+  HWY_DYNAMIC_DISPATCH(finish_row)(sums, size, range, columns, residual, activation, out);
 }
 
 void add_norm_row(const float* x, const float* residual, std::int64_t size, const Norm& norm,

@@ -13,7 +13,7 @@ struct RowRange {
   float low = 0;
 };
 
-// Writes the codes, 0 to 255, of x · gain + shift.
+// Writes the codes, 0 to 255, of x · gain + shift, or of x if `gain` is null.
 RowRange quantize_row(const float* x, const float* gain, const float* shift, std::int64_t size,
                       std::uint8_t* codes);
 
@@ -26,9 +26,9 @@ struct ColumnTerms {
   const float* bias;
 };
 
-// out = activation(sums · step · scale + low · weight_sum + bias)
+// out = activation(sums · step · scale + low · weight_sum + bias + residual), which may be null.
 void finish_row(const float* sums, std::int64_t size, RowRange range, const ColumnTerms& columns,
-                Activation activation, float* out);
+                const float* residual, Activation activation, float* out);
 
 struct Norm {
   const float* gain;

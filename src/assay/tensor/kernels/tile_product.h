@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -24,6 +25,11 @@ class TileProduct {
   TileProduct(const TileProduct&) = delete;
   TileProduct& operator=(const TileProduct&) = delete;
 
+  // A product of the same packed weights with `needed` rows or a few more, which gives each row the
+  // same bits as this one. If oneDNN has none, it is this one. Call it from one thread.
+  const TileProduct& shortened(std::int64_t needed) const;
+
+  std::int64_t height() const;
   std::size_t packed_bytes() const;
   // `weights` is [columns, depth] in f32, bf16 or signed int8.
   void pack(const void* weights, void* packed) const;
@@ -35,7 +41,12 @@ class TileProduct {
 
  private:
   struct Kernel;
+
+  explicit TileProduct(std::unique_ptr<Kernel> kernel);
+  bool agrees_with(const TileProduct& shorter) const;
+
   std::unique_ptr<Kernel> kernel_;
+  mutable std::map<std::int64_t, std::unique_ptr<TileProduct>> shortened_;  // null for this one
 };
 
 }  // namespace assay

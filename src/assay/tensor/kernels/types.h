@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace assay {
 
@@ -21,6 +22,22 @@ struct AttentionLayout {
   std::int64_t heads = 1;
   float scale = 1;
   bool causal = false;
+};
+
+// The tokens in one block of a KV cache.
+constexpr std::int64_t kv_block = 16;
+
+struct CachedSegment {
+  Segment rows;
+  std::span<const std::int64_t> blocks;  // of the whole sequence, up to the last of these rows
+};
+
+struct CacheLayout {
+  std::vector<CachedSegment> sequences;
+  std::int64_t blocks = 0;  // all are below this
+  // Blocks that sequences shared until now, and their copies.
+  std::vector<std::int64_t> copied_from;
+  std::vector<std::int64_t> copied_to;
 };
 
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {

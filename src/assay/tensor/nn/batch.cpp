@@ -19,6 +19,17 @@ std::vector<std::int64_t> PackedBatch::positions(std::int64_t first) const {
   return positions;
 }
 
+void DecoderBatch::add(std::span<const std::int64_t> tokens, std::int64_t position,
+                       std::span<const std::int64_t> blocks) {
+  layout.sequences.push_back({{std::ssize(ids), std::ssize(tokens), position}, blocks});
+  ids.insert(ids.end(), tokens.begin(), tokens.end());
+}
+
+void DecoderBatch::add_whole(std::span<const std::int64_t> tokens) {
+  for (std::int64_t i = 0; i < std::ssize(tokens); ++i) wanted.push_back(std::ssize(ids) + i);
+  add(tokens, 0, {});
+}
+
 std::vector<std::vector<std::size_t>> plan_batches(std::span<const Tokens> sequences,
                                                    std::size_t batch_tokens) {
   std::multimap<std::size_t, std::size_t, std::greater<>> waiting;  // by length, longest first

@@ -24,6 +24,18 @@ struct PackedBatch {
   std::vector<std::int64_t> positions(std::int64_t first) const;
 };
 
+// The new tokens of several sequences, end to end.
+struct DecoderBatch {
+  std::vector<std::int64_t> ids;
+  CacheLayout layout;
+  std::vector<std::int64_t> wanted;  // the rows whose logits are read, ascending
+
+  void add(std::span<const std::int64_t> tokens, std::int64_t position,
+           std::span<const std::int64_t> blocks);
+  // A sequence from its start, with every row wanted, for a pass without a cache.
+  void add_whole(std::span<const std::int64_t> tokens);
+};
+
 // Groups the indices of `sequences` into batches that come as close to `batch_tokens` as they can.
 // A longer sequence gets a batch to itself.
 std::vector<std::vector<std::size_t>> plan_batches(std::span<const Tokens> sequences,

@@ -36,6 +36,26 @@ void Config::refuse(const char* key) const {
 
 std::string Config::dump() const { return values_->dump(); }
 
+bool Config::has(const char* key) const {
+  return values_->contains(key) && !values_->at(key).is_null();
+}
+
+bool Config::is_set(const char* key) const {
+  return has(key) && !values_->at(key).empty() && values_->at(key) != false;
+}
+
+Config Config::section(const char* key) const {
+  Config part = *this;
+  part.values_ = std::make_shared<const nlohmann::json>(
+      find<nlohmann::json::object_t>(key).value_or(nlohmann::json::object_t()));
+  return part;
+}
+
+std::vector<std::int64_t> Config::integers(const char* key) const {
+  if (has(key) && values_->at(key).is_number()) return {integer(key, 0)};
+  return find<std::vector<std::int64_t>>(key).value_or(std::vector<std::int64_t>());
+}
+
 std::int64_t Config::size(const char* key) const {
   const std::int64_t value = integer(key, 0);
   if (value <= 0) refuse(key);

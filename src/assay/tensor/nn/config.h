@@ -24,6 +24,13 @@ class Config {
   const std::filesystem::path& path() const { return path_; }
   std::string dump() const;
 
+  bool has(const char* key) const;
+  // True unless it is missing, false or empty.
+  bool is_set(const char* key) const;
+  // The object under `key`, or an empty one.
+  Config section(const char* key) const;
+  // One integer, or a list of them.
+  std::vector<std::int64_t> integers(const char* key) const;
   std::int64_t size(const char* key) const;  // above 0
   std::int64_t integer(const char* key, std::int64_t fallback) const;
   double number(const char* key, double fallback) const;

@@ -13,6 +13,13 @@ namespace assay {
 
 class Linear {
  public:
+  struct Part {
+    std::string name;
+    std::int64_t out;
+  };
+
+  // Layers that read the same input, with their outputs side by side.
+  Linear(Weights& weights, std::vector<Part> parts, std::int64_t in, bool has_bias);
   // Reads `name`.weight and `name`.bias.
   Linear(Weights& weights, std::string name, std::int64_t in, std::int64_t out);
   // One that stays in f32 on the tuned back end, for a model's small last layers.
@@ -21,16 +28,21 @@ class Linear {
   // On the tuned back end the first call packs the weights, unless they are cached, and int8
   // takes that call's input as typical.
   at::Tensor forward(const at::Tensor& x, Activation activation = Activation::none) const;
+  // residual + forward(x)
+  at::Tensor forward_onto(const at::Tensor& residual, const at::Tensor& x) const;
   // With the unpacked weights, for values that are computed once and kept.
   at::Tensor forward_plain(const at::Tensor& x, Activation activation = Activation::none) const;
 
  private:
-  at::Tensor tensor(const char* suffix, at::IntArrayRef shape) const;
+  at::Tensor tensor(const std::string& name, at::IntArrayRef shape) const;
+  at::Tensor weight_of(const Part& part) const;
+  at::Tensor bias_of(const Part& part) const;  // undefined if there is none
+  const PackedLinear& packed(const at::Tensor& typical_input) const;
 
   Weights* weights_;
-  std::string name_;
+  std::vector<Part> parts_;
   std::int64_t in_;
-  std::int64_t out_;
+  bool has_bias_;
   Precision precision_;
   mutable std::optional<PackedLinear> packed_;
 };

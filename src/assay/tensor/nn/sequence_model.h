@@ -3,20 +3,13 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "assay/tensor/kernels/compute.h"
 #include "assay/tensor/nn/batch.h"
-#include "assay/tensor/nn/config.h"
+#include "assay/tensor/nn/compute_options.h"
 
 namespace assay {
-
-struct ComputeOptions {
-  std::optional<Precision> precision;  // default: int8 on a CPU, f32 on a GPU
-  Device device = Device::cpu;
-};
 
 // Throws an Error if the model cannot run this way. It needs no weights, so ask before a download.
 void require_runnable(const Config& config, const ComputeOptions& options,

@@ -9,18 +9,19 @@
 
 namespace assay::test {
 
-// Answers /search on the loopback interface.
-class SearchServer {
+// Answers one path on the loopback interface.
+class LoopbackServer {
  public:
-  explicit SearchServer(const httplib::Server::Handler& handler) {
-    server_.Get("/search", handler).Post("/search", handler).set_keep_alive_max_count(1);
+  explicit LoopbackServer(const httplib::Server::Handler& handler,
+                          const std::string& path = "/search") {
+    server_.Get(path, handler).Post(path, handler).set_keep_alive_max_count(1);
     port_ = server_.bind_to_any_port("127.0.0.1");
     thread_ = std::jthread([this] { server_.listen_after_bind(); });
     server_.wait_until_ready();
   }
-  ~SearchServer() { server_.stop(); }
-  SearchServer(const SearchServer&) = delete;
-  SearchServer& operator=(const SearchServer&) = delete;
+  ~LoopbackServer() { server_.stop(); }
+  LoopbackServer(const LoopbackServer&) = delete;
+  LoopbackServer& operator=(const LoopbackServer&) = delete;
 
   std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
 

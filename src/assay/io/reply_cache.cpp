@@ -1,4 +1,4 @@
-#include "assay/evidence/web/reply_cache.h"
+#include "assay/io/reply_cache.h"
 
 #include "assay/base/env.h"
 #include "assay/base/error.h"

@@ -1,0 +1,10 @@
+# Writes the files of prompts/ as the entries of a C++ map, in generated/prompts.inc.
+file(GLOB prompt_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/prompts/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prompt_files})
+set(prompt_entries "")
+foreach(file IN LISTS prompt_files)
+  cmake_path(GET file STEM name)
+  file(READ ${file} text)
+  string(APPEND prompt_entries "{\"${name}\", R\"prompt(${text})prompt\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/prompts.inc CONTENT "@prompt_entries@" @ONLY)

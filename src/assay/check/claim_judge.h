@@ -1,0 +1,45 @@
+#pragma once
+
+#include "assay/check/belief_trees.h"
+#include "assay/check/citations.h"
+#include "assay/check/safe_steps.h"
+#include "assay/evidence/library.h"
+#include "assay/io/input/record.h"
+
+namespace assay {
+
+struct Escalation {
+  std::unique_ptr<Verifier> verifier;
+  // It gets the claims whose support lies between these.
+  double low = 0.1;
+  double high = 0.9;
+};
+
+// Everything that turns a claim into a verdict.
+struct ClaimJudge {
+  // What the claims of one record share.
+  struct RecordEvidence {
+    RecordEvidence(const Record& given, const ClaimJudge& judge);
+
+    const Record* record;
+    Library context;
+    CitedItems cited_items;
+    ItemLibraries item_libraries;
+    Shelf shared;
+    bool has_title;  // some document has one of the record's titles
+  };
+
+  // `marks` are the claim's citations. Throws an Error if a search or a model fails.
+  Task<> judge(CheckedClaim& claim, std::vector<std::string> marks, RecordEvidence& evidence) const;
+  bool knows_titles() const;
+
+  std::unique_ptr<Verifier> verifier;
+  // These two are evidence for every record, beside the record's own context.
+  Library shared;
+  std::vector<std::unique_ptr<Source>> sources;
+  SafeOptions safe;
+  Escalation escalation;
+  std::optional<BeliefOptions> beliefs;
+};
+
+}  // namespace assay

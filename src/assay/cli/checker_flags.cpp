@@ -1,0 +1,108 @@
+#include "assay/cli/checker_flags.h"
+
+#include <CLI/CLI.hpp>
+
+namespace assay {
+
+void add_evidence_flags(CLI::App& command, CheckerOptions& options) {
+  command
+      .add_option("--against", options.against,
+                  "A document, a corpus or a folder, as evidence for every record; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("PATH");
+  command.add_option("--index", options.indexes, "An index to search for each claim; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("DIR");
+  add_search_flags(command, options.search);
+  for (const char* flag : {"--dense", "--no-dense", "--rerank", "--reranker"})
+    command.get_option(flag)->needs("--index");
+
+  command
+      .add_option("--web", options.web.engine,
+                  "Send each claim to this search service. Serper's key is SERPER_API_KEY")
+      ->check(CLI::IsMember({"serper", "searxng"}))
+      ->type_name("");
+  command
+      .add_option("--web-url", options.web.url,
+                  "Its address. Default: SEARXNG_URL, or SERPER_URL, or Serper's own")
+      ->needs("--web")
+      ->type_name("URL");
+  command
+      .add_option("--web-rate", options.web.rate,
+                  "Queries a second. Default: 50 for Serper, 20 for SearXNG")
+      ->check(CLI::Range(0.001, 1e6).description(""))
+      ->needs("--web")
+      ->type_name("X");
+  command.add_option("--web-concurrency", options.web.in_flight, "Queries in flight. Default: 16")
+      ->check(CLI::Range(1, 256).description(""))
+      ->needs("--web")
+      ->type_name("N");
+}
+
+void add_verifier_flags(CLI::App& command, CheckerOptions& options) {
+  command
+      .add_option(
+          "--verifier", options.verifier,
+          std::string(
+              "An NLI classifier, a language model, or `lexical` for word overlap. Default: ") +
+              default_verifier)
+      ->type_name("MODEL");
+  command.add_flag("--reasoning", options.reasoning,
+                   "A language model reasons before each verdict");
+  command
+      .add_option("--variants", options.variants,
+                  "The language model that writes a belief tree's statements")
+      ->type_name("MODEL");
+  command
+      .add_option("--prompt", options.prompts,
+                  "Replace one of those that `assay prompts` lists; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("NAME=FILE");
+  add_compute_flags(command, options.common);
+  add_remote_flags(command, options.common);
+}
+
+void add_pipeline_flags(CLI::App& command, CheckerOptions& options) {
+  command
+      .add_option("--extractor", options.extractor,
+                  "A language model that finds the claims. Default: rules")
+      ->type_name("MODEL");
+  command.add_flag("--atomic", options.atomic,
+                   "It lists each sentence's smallest facts, as FActScore does");
+  command
+      .add_option("--model", options.helper,
+                  "The language model for the next four. Default: the extractor, else the "
+                  "verifier, else that of --escalate")
+      ->type_name("MODEL");
+  command.add_flag("--revise", options.safe.revises, "Rewrite each claim to stand alone");
+  command.add_flag("--relevant-only", options.safe.filters,
+                   "Set aside claims that are off the question");
+  command
+      .add_option("--search-steps", options.safe.search_steps,
+                  "Search with up to N queries that the model writes, and not with the claim")
+      ->check(CLI::Range(1, 20).description(""))
+      ->type_name("N");
+  command.add_flag_callback(
+      "--belief-tree", [&options] { options.beliefs = CheckerOptions::Beliefs::weigh; },
+      "Weigh each claim together with its parts and variants");
+  command
+      .add_option("--belief-tables", options.belief_tables,
+                  "From `assay fit-beliefs`. Default: those of the default verifier")
+      ->needs("--belief-tree")
+      ->type_name("FILE");
+  command.get_option("--variants")->needs("--belief-tree");
+  command
+      .add_option("--escalate", options.escalate,
+                  "A larger verifier, for the claims that the first is unsure of")
+      ->type_name("MODEL");
+  command
+      .add_option("--unsure", options.unsure,
+                  fmt::format("The support that counts as unsure. Default: {},{}",
+                              options.unsure.first, options.unsure.second))
+      ->delimiter(',')
+      ->check(CLI::Range(0.0, 1.0).description(""))
+      ->needs("--escalate")
+      ->type_name("LOW,HIGH");
+}
+
+}  // namespace assay

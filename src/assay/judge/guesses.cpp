@@ -1,0 +1,127 @@
+#include "assay/judge/guesses.h"
+
+#include <algorithm>
+
+#include "assay/text/scan.h"
+#include "assay/text/terms.h"
+
+namespace assay {
+namespace {
+
+const scan::WordSet alternatives("or / - 或");
+const scan::WordSet joints("and 和");
+const scan::WordSet hedges("alternatively could either maybe might perhaps possibly");
+
+constexpr std::size_t longest_guess = 3;
+constexpr std::size_t most_asides = 2;  // as in "Austin, Texas, USA"
+
+// What lies between two marks or conjunctions.
+struct Phrase {
+  std::string opener;  // the mark or conjunction before it
+  std::size_t sentence = 0;
+  bool has_answer = false;
+  bool is_hedged = false;
+  std::vector<const Word*> news;  // its content, but for the answer and the question's words
+  std::size_t rivals = 0;         // the news of the answer's kind
+  bool opens_with_rival = false;
+  bool ends_with_rival = false;
+
+  bool is_bare_guess() const {
+    return !has_answer && rivals > 0 && rivals == news.size() && rivals <= longest_guess;
+  }
+};
+
+bool is_of_kind(const Word& word, const Word& answer) {
+  if (answer.is_quantity()) {
+    const auto is_time = [](const Word& next) { return !next.dates.empty() || is_year(next.text); };
+    return word.is_quantity() && is_time(word) == is_time(answer);
+  }
+  return !word.is_quantity();
+}
+
+std::vector<Phrase> phrases_of(const Words& said, const std::vector<Span>& matches) {
+  const Word& answer = said[matches.front().begin];
+  // The capital of a sentence's first word says nothing.
+  const bool is_name = !answer.is_quantity() && answer.has_capital && matches.front().begin > 0;
+  std::vector<Phrase> phrases(1);
+  for (std::size_t i = 0; i < said.size(); ++i) {
+    const Word& word = said[i];
+    Phrase& phrase = phrases.back();
+    if (std::ranges::any_of(matches,
+                            [&](Span match) { return i >= match.begin && i < match.end; })) {
+      phrase.has_answer = true;
+      phrase.ends_with_rival = false;
+    } else if (word.is_mark || alternatives.has(word.text) || joints.has(word.text)) {
+      const bool ends_sentence = word.text == ".";
+      if (phrase.news.empty() && !phrase.has_answer && !alternatives.has(word.text) &&
+          !ends_sentence)
+        continue;
+      if (phrase.news.empty() && !phrase.has_answer && !ends_sentence) {
+        phrase.opener = word.text;
+        continue;
+      }
+      phrases.push_back({word.text, phrase.sentence + (ends_sentence ? 1 : 0)});
+    } else if (word.has_content() && (!word.is_given || word.has_capital == is_name)) {
+      const bool is_rival = is_of_kind(word, answer) && (!is_name || word.has_capital);
+      if (phrase.news.empty() && !phrase.has_answer) phrase.opens_with_rival = is_rival;
+      phrase.ends_with_rival = is_rival;
+      if (word.is_given) continue;
+      phrase.news.push_back(&word);
+      if (is_rival) ++phrase.rivals;
+    } else {
+      phrase.is_hedged = phrase.is_hedged || hedges.has(word.text);
+    }
+  }
+  return phrases;
+}
+
+// "He was born in Rome" beside "He was born in Paris": the same words, but for the answer.
+bool is_parallel(const Phrase& other, const Phrase& own) {
+  if (other.has_answer || other.news.size() <= own.news.size() ||
+      other.news.size() > own.news.size() + longest_guess)
+    return false;
+  const bool has_frame = std::ranges::all_of(own.news, [&](const Word* word) {
+    return std::ranges::count(other.news, word->text, &Word::text) > 0;
+  });
+  return has_frame &&
+         other.rivals - std::min(other.rivals, own.rivals) == other.news.size() - own.news.size();
+}
+
+}  // namespace
+
+bool is_among_guesses(const Words& said, const std::vector<Span>& matches) {
+  const std::vector<Phrase> phrases = phrases_of(said, matches);
+  const bool is_quantity = said[matches.front().begin].is_quantity();
+  const std::size_t last_sentence = phrases.back().sentence - 1;
+  const auto own = std::ranges::find_if(phrases, [&](const Phrase& phrase) {
+    return phrase.has_answer && (phrase.sentence < 2 || phrase.sentence == last_sentence);
+  });
+  if (own == phrases.end()) return true;
+  const bool is_heap =
+      own->rivals == own->news.size() && own->rivals > (is_quantity ? 0 : longest_guess - 1);
+  if (is_heap && own->sentence == 0 && last_sentence == 0 &&
+      std::ranges::all_of(said,
+                          [](const Word& word) { return word.is_mark || word.has_content(); }) &&
+      (is_quantity || std::ranges::all_of(own->news, &Word::has_capital)))
+    return true;
+
+  std::size_t asides = 0;
+  for (auto other = phrases.begin(); other != phrases.end(); ++other) {
+    if (other->has_answer) continue;
+    const bool follows = other == own + 1;
+    if (follows && alternatives.has(other->opener) && other->opens_with_rival) return true;
+    if (other + 1 == own && alternatives.has(own->opener) && other->ends_with_rival) return true;
+    if (other->sentence != own->sentence && !own->news.empty() && is_parallel(*other, *own))
+      return true;
+    if (!other->is_bare_guess()) continue;
+    // Only the first of a row of names can be the answer, so the rest win nothing.
+    const bool is_aside = other > own && other->opener == "," && !other->is_hedged && !is_quantity;
+    if (is_aside
+            ? ++asides > most_asides
+            : other->is_hedged || follows || own->news.empty() || alternatives.has(other->opener))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace assay

@@ -1,0 +1,76 @@
+#include "assay/model/generator/decoder_source.h"
+
+#include "assay/base/error.h"
+#include "assay/tensor/nn/decoder_config.h"
+
+namespace assay {
+namespace {
+
+std::optional<Config> config_in(ModelFiles& files, const std::string& name) {
+  const auto path = files.find(name);
+  return path ? std::optional(Config(*path)) : std::nullopt;
+}
+
+ModelSource open_base(const std::string& model, const std::optional<Config>& adapter,
+                      const ModelOptions& options) {
+  if (!adapter) return ModelSource::read(model, options.hub, options.compute);
+  std::string base = adapter->text("base_model_name_or_path", "");
+  if (base.empty()) adapter->refuse("base_model_name_or_path");
+  std::error_code ignored;
+  // PEFT reads a relative path from the working folder, which is seldom where it was written.
+  if (const auto beside = adapter->path().parent_path() / base;
+      !std::filesystem::exists(base, ignored) && std::filesystem::is_directory(beside, ignored))
+    base = beside;
+  if (adapter->has("revision") && !std::filesystem::exists(base, ignored))
+    base += "@" + adapter->text("revision", "");
+  try {
+    return ModelSource::read(base, options.hub, options.compute);
+  } catch (const Error& error) {
+    throw Error("{} names the base model of this adapter: {}", adapter->path().string(),
+                error.what());
+  }
+}
+
+}  // namespace
+
+DecoderSource::DecoderSource(const std::string& model, const ModelOptions& options)
+    : name_(model),
+      own_(open_model(model, options.hub)),
+      adapter_(config_in(*own_, "adapter_config.json")),
+      base_(open_base(model, adapter_, options)) {
+  DecoderConfig::read(base_.config);
+  require_device(options.compute);
+}
+
+ModelFiles& DecoderSource::tokenizer_files() const {
+  return adapter_ && own_->find("tokenizer.json") ? *own_ : *base_.files;
+}
+
+std::vector<std::int64_t> DecoderSource::end_tokens() const {
+  const auto generation = config_in(*base_.files, "generation_config.json");
+  return (generation && generation->has("eos_token_id") ? *generation : base_.config)
+      .integers("eos_token_id");
+}
+
+Checkpoint DecoderSource::checkpoint() const {
+  Checkpoint checkpoint{base_.config, base_.weight_files()};
+  if (!adapter_) return checkpoint;
+  const auto weights = own_->find("adapter_model.safetensors");
+  if (!weights) {
+    throw Error(
+        "{} has no adapter_model.safetensors; load the adapter in PEFT and call save_pretrained() "
+        "to write one",
+        name_);
+  }
+  checkpoint.adapter.emplace(*adapter_, *weights);
+  return checkpoint;
+}
+
+bool is_generator(const std::string& model, const HubOptions& hub) {
+  if (model.starts_with("openai:")) return true;
+  const auto files = open_model(model, hub);
+  const auto config = config_in(*files, "config.json");
+  return config ? is_decoder(*config) : files->find("adapter_config.json").has_value();
+}
+
+}  // namespace assay
