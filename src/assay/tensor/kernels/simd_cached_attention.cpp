@@ -20,10 +20,7 @@ namespace {
 using hwy::float16_t;
 using std::int64_t;
 
-// The sums of most_rows rows by `wide` vectors fill the registers.
 constexpr int64_t most_rows = 6;
-constexpr int64_t wide = lanes == 16 ? 4 : 2;
-constexpr int64_t step = wide * lanes;
 
 HWY_INLINE Vector read(const float* from) { return load(from); }
 HWY_INLINE Vector read(const float16_t* from) {
@@ -63,6 +60,9 @@ void store_token(const CachedHead& head, int64_t position, const float* key, con
 
 template <int64_t rows>
 struct Sums {
+  // So many vectors for each row fill the registers.
+  static constexpr int64_t wide = lanes == 16 || rows <= 3 ? 4 : 2;
+
   std::array<Vector, rows * wide> vectors;
 
   HWY_INLINE void clear() {
@@ -78,18 +78,13 @@ struct Sums {
                       const std::array<const Element*, wide>& ahead, int64_t stride,
                       int64_t depth) {
     for (int64_t k = 0; k < depth; ++k) {
-      std::array<Vector, wide> columns;
 #pragma GCC unroll 4
       for (int64_t v = 0; v < wide; ++v) {
-        columns[v] = read(right[v] + k * stride);
-        if constexpr (rows < most_rows) hwy::Prefetch(ahead[v] + k * stride);
-      }
+        const Vector column = read(right[v] + k * stride);
+        if (rows < most_rows && v * lanes % kv_block == 0) hwy::Prefetch(ahead[v] + k * stride);
 #pragma GCC unroll 6
-      for (int64_t r = 0; r < rows; ++r) {
-        const Vector factor = all(left[r][first + k]);
-#pragma GCC unroll 4
-        for (int64_t v = 0; v < wide; ++v)
-          vectors[r * wide + v] = hn::MulAdd(factor, columns[v], vectors[r * wide + v]);
+        for (int64_t r = 0; r < rows; ++r)
+          vectors[r * wide + v] = hn::MulAdd(all(left[r][first + k]), column, vectors[r * wide + v]);
       }
     }
   }
@@ -105,6 +100,8 @@ struct Sums {
 // read other parts of the block, and are not used.
 template <typename Element, int64_t rows>
 HWY_FLATTEN void attend_rows(const CachedHead& head, const QueryGroups& queries, int64_t first) {
+  constexpr int64_t wide = Sums<rows>::wide;
+  constexpr int64_t step = wide * lanes;
   const auto place_of = [&](int64_t row) {
     return row / queries.group * queries.stride + row % queries.group * head.size;
   };
