@@ -97,8 +97,8 @@ def differing_templates(flags: argparse.Namespace, tokenizer: Any) -> tuple[int,
     return len(files), sorted(differing)
 
 
-@torch.inference_mode()
 def main() -> None:
+    torch.set_grad_enabled(False)
     flags = parse_flags(__doc__, size=8, model=DEFAULT_DECODER)
     tokenizer = hf.AutoTokenizer.from_pretrained(flags.model)
     network = hf.AutoModelForCausalLM.from_pretrained(flags.model, dtype="float32").eval()

@@ -28,7 +28,6 @@ def transformers_runner(model: str, dtype: str) -> Runner:
     network = hf.AutoModelForCausalLM.from_pretrained(model, dtype=dtype).eval()
     tokenizer = hf.AutoTokenizer.from_pretrained(model, padding_side="left")
 
-    @torch.inference_mode()
     def run(request: Row) -> Row:
         inputs = tokenizer.pad({"input_ids": request["prompts"]}, return_tensors="pt")
         tokens = network.generate(
@@ -42,7 +41,8 @@ def transformers_runner(model: str, dtype: str) -> Runner:
         )
         return {"samples": tokens[:, inputs["input_ids"].shape[1] :].tolist()}
 
-    return run
+    without_gradients: Runner = torch.inference_mode()(run)
+    return without_gradients
 
 
 def asking(server: LineServer) -> Runner:
@@ -61,7 +61,8 @@ def llama_runners(flags: argparse.Namespace, kind: str, stack: ExitStack) -> dic
     subprocess.run([LLAMA_PYTHON, ROOT / "scripts/make_gguf.py", folder, file, kind], check=True)
     runners = {}
     for settings in product(("flash", "plain"), ("unified", "apart")):
-        command = [LLAMA_PYTHON, ROOT / "bench/llama_peer.py", file, str(flags.threads), *settings]
+        command: list[str | Path] = [LLAMA_PYTHON, ROOT / "bench/llama_peer.py", file]
+        command += [str(flags.threads), *settings]
         runners[" ".join(settings)] = asking(stack.enter_context(LineServer(command, quiet=True)))
     return runners
 

@@ -68,7 +68,9 @@ unsafe extern "C" fn bridge_template_new(
         jinja.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
         jinja.add_filter("tojson", tojson);
         // MiniJinja's own test passes none, and Jinja's does not.
-        jinja.add_test("iterable", |value: &Value| !value.is_none() && value.try_iter().is_ok());
+        jinja.add_test("iterable", |value: &Value| {
+            !value.is_none() && value.try_iter().is_ok()
+        });
         jinja.add_function("strftime_now", strftime_now);
         jinja.add_function("raise_exception", |message: &str| {
             Err::<(), _>(failure(message))

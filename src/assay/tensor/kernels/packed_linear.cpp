@@ -26,8 +26,7 @@ constexpr int64_t cache_line = 64;
 // Equal tiles, so that little of the last one is padding. A decoder's are narrower, since its few
 // rows must still give work to every thread.
 int64_t tile_columns_for(Workload workload, int64_t out) {
-  const int64_t most =
-      workload == Workload::decoder ? 96 : most_tile_columns;
+  const int64_t most = workload == Workload::decoder ? 96 : most_tile_columns;
   const int64_t tiles = round_up(out, most) / most;
   return round_up(round_up(out, tiles) / tiles, 16);
 }

@@ -84,7 +84,8 @@ struct Sums {
         if (rows < most_rows && v * lanes % kv_block == 0) hwy::Prefetch(ahead[v] + k * stride);
 #pragma GCC unroll 6
         for (int64_t r = 0; r < rows; ++r)
-          vectors[r * wide + v] = hn::MulAdd(all(left[r][first + k]), column, vectors[r * wide + v]);
+          vectors[r * wide + v] =
+              hn::MulAdd(all(left[r][first + k]), column, vectors[r * wide + v]);
       }
     }
   }
