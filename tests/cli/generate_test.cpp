@@ -88,8 +88,9 @@ TEST_F(Generate, LlamaServerAgreesWithTheLocalModel) {
   EXPECT_NEAR(there["logprobs"].at(5)["logprob"], here["logprobs"].at(5)["logprob"], 0.2);
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("1 call"), HasSubstr("6 generated")));
 
-  const auto samples =
-      generate(france, "--model openai:smol -n 3 --temperature 2 --max-tokens 6").lines();
+  const auto samples = generate(R"({"prompt": "Write a poem."})",
+                                "--model openai:smol -n 3 --temperature 2 --max-tokens 12")
+                           .lines();
   EXPECT_NE(samples.at(0)["response"], samples.at(2)["response"]);
   // Left to itself this model answers in a sentence, so the server must hold it to the labels.
   EXPECT_EQ(generate(france, "--model openai:smol --choice Rome --choice Paris")

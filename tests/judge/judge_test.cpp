@@ -37,7 +37,9 @@ TEST(RuleGrader, ReadsNamesAndAliases) {
                 {"Bombay", "Mumbai", "sao paulo", "the United States of America"});
   expect_grades("Which country?", {"Austria"}, incorrect, {"Australia"});
   expect_grades("Which vitamin?", {"Vitamin A"}, incorrect,
-                {"Vitamin C", "It is a vitamin called C."});
+                {"Vitamin C", "It is a vitamin called C.", "A vitamin called C."});
+  expect_grades("Which vitamin?", {"Vitamin A"}, correct, {"It is A.", "vitamin a helps there"});
+  expect_grades("Which Charles?", {"Charles I"}, incorrect, {"I think it was Charles II."});
   expect_grades("Which colours?", {"red, white and blue"}, correct, {"Blue, white, and red."});
   expect_grades("Which colours?", {"red, white and blue"}, incorrect, {"Red and white."});
   expect_grades("中国的首都是哪里？", {"北京"}, correct, {"中国的首都是北京。"});

@@ -94,13 +94,22 @@ std::string initials_of(std::span<const Word> words) {
   return letters;
 }
 
+// As against the letter in "Vitamin A" or "Charles I".
+bool is_article_or_pronoun(const Words& said, std::size_t at) {
+  if (at + 1 == said.size() || said[at + 1].is_mark) return false;
+  if (at > 0 && said[at - 1].has_content()) return false;
+  const bool opens_sentence = at == 0 || said[at - 1].is_mark;
+  return said[at].text == "i" || (said[at].text == "a" && said[at + 1].has_content() &&
+                                  (opens_sentence || !said[at].has_capital));
+}
+
 // The end of the shortest run from `begin` that gives all of `needed`, or 0.
 std::size_t end_of_match(const Words& said, std::size_t begin, Words needed) {
   const std::size_t last = std::min(said.size(), begin + 2 * needed.size() + 2);
   for (std::size_t i = begin; i < last; ++i) {
     const auto found =
         std::ranges::find_if(needed, [&](const Word& word) { return gives(said[i], word); });
-    if (found != needed.end()) {
+    if (found != needed.end() && (needed.size() > 1 || !is_article_or_pronoun(said, i))) {
       needed.erase(found);
     } else if (i == begin || said[i].text == "or" || said[i].text == ".") {
       return 0;

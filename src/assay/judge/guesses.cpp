@@ -12,6 +12,7 @@ const scan::WordSet alternatives("or / - 或");
 const scan::WordSet joints("and 和");
 const scan::WordSet hedges("alternatively could either maybe might perhaps possibly");
 
+const scan::WordSet linking_verbs("are had has is was were");
 constexpr std::size_t longest_guess = 3;
 constexpr std::size_t most_asides = 2;  // as in "Austin, Texas, USA"
 
@@ -25,9 +26,12 @@ struct Phrase {
   std::size_t rivals = 0;         // the news of the answer's kind
   bool opens_with_rival = false;
   bool ends_with_rival = false;
+  std::size_t subject_words = 0;  // the news before a linking verb
 
   bool is_bare_guess() const {
-    return !has_answer && rivals > 0 && rivals == news.size() && rivals <= longest_guess;
+    const bool is_clause = subject_words > 0 && subject_words < news.size();
+    return !has_answer && !is_clause && rivals > 0 && rivals == news.size() &&
+           rivals <= longest_guess;
   }
 };
 
@@ -70,6 +74,7 @@ std::vector<Phrase> phrases_of(const Words& said, const std::vector<Span>& match
       if (is_rival) ++phrase.rivals;
     } else {
       phrase.is_hedged = phrase.is_hedged || hedges.has(word.text);
+      if (linking_verbs.has(word.text)) phrase.subject_words = phrase.news.size();
     }
   }
   return phrases;

@@ -189,7 +189,8 @@ TEST_F(Indexing, NoticesAnotherModelUnderTheSameName) {
   docs.write("a.md", "Tea.");
   add({.embedder = model});
   EXPECT_EQ(sources({"x"}).size(), 1);
-  fs::copy(tiny_model("roberta"), model, fs::copy_options::overwrite_existing);
+  fs::copy(tiny_model("roberta"), model,
+           fs::copy_options::overwrite_existing | fs::copy_options::recursive);
   EXPECT_THAT(error_of([&] { find({"x"}); }), HasSubstr("no longer the model"));
 }
 

@@ -26,10 +26,11 @@ void expect_as_transformers(const std::string& model, const json& examples) {
   LocalGenerator generator(model, {.compute = {Precision::f32}});
   for (const json& example : examples) {
     const Conversation chat = conversation_of(example);
-    EXPECT_EQ(json(tokenizer.chat_template().render(chat.messages, chat.thinking)), example["text"]);
+    EXPECT_EQ(json(tokenizer.chat_template().render(chat.messages, chat.thinking)),
+              example["text"]);
     EXPECT_EQ(json(tokenizer.encode(chat).ids), example["ids"]);
     EXPECT_EQ(wait_for(generator.generate({.conversation = chat, .max_tokens = 24})).at(0).text,
-              example["greedy"]);
+              example["greedy"].get<std::string>());
   }
 }
 
