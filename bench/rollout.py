@@ -18,7 +18,9 @@ from bench.common import DEFAULT_DECODER, ROOT, Row, conclude, parse_flags, samp
 from bench.programs import LineServer, rollout_probe
 
 LLAMA_PYTHON = ROOT / ".deps/llama/bin/python"
-LIKE_PRECISION = {"int8": "Q8_0", "bf16": "BF16"}
+# Without bf16 instructions assay would run in f32, which is no like precision.
+HAS_BF16 = "bf16" in Path("/proc/cpuinfo").read_text()
+LIKE_PRECISION = {"int8": "Q8_0"} | ({"bf16": "BF16"} if HAS_BF16 else {})
 ROUNDS = 2
 
 type Runner = Callable[[Row], Row]
@@ -129,15 +131,13 @@ def main() -> None:
             contenders[f"llama.cpp {kind}"] = llama_runners(flags, kind, stack)
         batched = rates(contenders, group)
         alone = rates(contenders, group | {"prompts": prompts[:1], "samples": 1})
-    conclude(
-        {
-            "transformers": batched["assay int8"] / batched["transformers"],
-            "llama.cpp": batched["assay int8"] / batched["llama.cpp Q8_0"],
-            "llama.cpp-bf16": batched["assay bf16"] / batched["llama.cpp BF16"],
-        },
-        tokens_per_second=batched,
-        tokens_per_second_alone=alone,
-    )
+    ratios = {
+        "transformers": batched["assay int8"] / batched["transformers"],
+        "llama.cpp": batched["assay int8"] / batched["llama.cpp Q8_0"],
+    }
+    if HAS_BF16:
+        ratios["llama.cpp-bf16"] = batched["assay bf16"] / batched["llama.cpp BF16"]
+    conclude(ratios, tokens_per_second=batched, tokens_per_second_alone=alone)
 
 
 if __name__ == "__main__":

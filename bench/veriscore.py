@@ -133,6 +133,7 @@ def main() -> None:
         json.dumps({"prompt": "Which mills are there?", "response": text}) + "\n"
         for text in responses
     )
+    score(flags, json.dumps({"response": "Mill 0 is old."}), SLOTS)  # reads the program from disk
     seconds, results, delays = score(flags, feed, SLOTS)
     # No schedule can beat the busier server with every slot always full.
     ideal = max(sum(delays["extract"] + delays["verify"]), sum(delays["search"])) / SLOTS

@@ -45,8 +45,9 @@ Json json_of(ByTruth pair) { return {{"if_true", pair.if_true}, {"if_false", pai
 
 }  // namespace
 
+// The default verifier's counts; docs/belief-trees.md names the data.
 BeliefTables default_belief_tables() {
-  return tables_from({{{30, 208}, {13, 67}, {25, 109}, {21, 94}, {163, 222}}});
+  return tables_from({{{158, 610}, {43, 44}, {67, 47}, {80, 55}, {388, 108}}});
 }
 
 BeliefTables fit_belief_tables(std::span<const LabelledTree> trees) {
