@@ -208,7 +208,7 @@ TEST_F(WithModel, ABeliefTreeIsGrownAndLabelledByTheRealVerifier) {
 
 TEST_F(WithModel, FittedTablesDecideTheSupport) {
   folder.write("labels.csv",
-               "claim,evidence,label\nTea is hot.,Tea is hot.,1\nTea is blue.,Mars is "
+               "claim,evidence,label\nTea is hot.,Tea is hot.,1.00E+00\nTea is blue.,Mars is "
                "red.,Unsupported\nTea.,Tea.,perhaps\n");
   const Outcome fit = shell("\"$A\" fit-beliefs labels.csv --verifier lexical -o tables.json");
   EXPECT_EQ(fit.status, 3);

@@ -45,7 +45,8 @@ void store_plain(const Attention& job) {
 }
 
 // `sequences` all have the same number of rows. Their keys are padded to one length.
-void attend_alike(const Attention& job, std::span<const CachedSegment> sequences, at::Tensor out) {
+void attend_alike(const Attention& job, std::span<const CachedSegment> sequences,
+                  const at::Tensor& out) {
   const auto count = std::ssize(sequences);
   const int64_t tokens = sequences[0].rows.count;
   const int64_t heads = job.blocks.size(1);
