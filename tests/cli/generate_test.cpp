@@ -65,9 +65,11 @@ TEST_F(Generate, ASampleDependsOnTheSeedAndThePromptAlone) {
 TEST_F(Generate, ALocalModelExtractsAndVerifies) {
   folder.write(
       "in.jsonl",
-      R"({"response": "Marie Curie was born in Warsaw.", "context": "Marie Curie was born in Warsaw in 1867."})");
-  const Outcome outcome = check(std::string("in.jsonl --format jsonl --reasoning --extractor ") +
-                                real_decoder + " --verifier " + real_decoder);
+      R"({"response": "Marie Curie was born in Warsaw in 1867.", "context": "Marie Curie was born in Warsaw in 1867."})");
+  // So small a model is often near a tie, which int8 rounds differently from one CPU to the next.
+  const Outcome outcome =
+      check(std::string("in.jsonl --format jsonl --precision f32 --reasoning --extractor ") +
+            real_decoder + " --verifier " + real_decoder);
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   const json claim = outcome.lines().at(0)["claims"].at(0);
   EXPECT_THAT(claim.value("text", ""), HasSubstr("Warsaw"));

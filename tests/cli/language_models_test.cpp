@@ -79,7 +79,7 @@ TEST_F(WithModel, ClaimsKeepTheirFirstSentenceAndItsCitations) {
 }
 
 TEST_F(WithModel, AnUnusableReplyFailsTheRecord) {
-  for (const std::string reply : {"", "Claims:", "I'm sorry, I cannot help with that."}) {
+  for (const char* const reply : {"", "Claims:", "I'm sorry, I cannot help with that."}) {
     for (const std::string& flags : {extracting, std::string("--verifier openai:m")}) {
       const Outcome outcome = run(tea, flags, [&](const json&) { return reply; });
       EXPECT_EQ(outcome.status, 3) << reply;

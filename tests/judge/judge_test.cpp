@@ -101,7 +101,7 @@ TEST(PairwiseJudge, AsksInBothOrders) {
   EXPECT_THAT(server.take_requests(), testing::IsEmpty());
   for (const auto& [word, grade] :
        {std::pair{"right", correct}, {"wrong", incorrect}, {"declined", not_attempted}}) {
-    server.answer_with([word](const auto&, auto&) { return completion(word); });
+    server.answer_with([reply = completion(word)](const auto&, auto&) { return reply; });
     EXPECT_EQ(wait_for(grade_by_model(judge, {"q", {"a"}, "b"})), grade);
   }
 }

@@ -28,6 +28,16 @@ struct Phrase {
   bool ends_with_rival = false;
   std::size_t subject_words = 0;  // the news before a linking verb
 
+  bool is_empty() const { return news.empty() && !has_answer; }
+
+  void add_content(const Word& word, bool is_rival) {
+    if (is_empty()) opens_with_rival = is_rival;
+    ends_with_rival = is_rival;
+    if (word.is_given) return;
+    news.push_back(&word);
+    if (is_rival) ++rivals;
+  }
+
   bool is_bare_guess() const {
     const bool is_clause = subject_words > 0 && subject_words < news.size();
     return !has_answer && !is_clause && rivals > 0 && rivals == news.size() &&
@@ -43,6 +53,15 @@ bool is_of_kind(const Word& word, const Word& answer) {
   return !word.is_quantity();
 }
 
+void break_at(const Word& word, std::vector<Phrase>& phrases) {
+  Phrase& phrase = phrases.back();
+  const bool ends_sentence = word.text == ".";
+  if (ends_sentence || !phrase.is_empty())
+    phrases.push_back({word.text, phrase.sentence + (ends_sentence ? 1 : 0)});
+  else if (alternatives.has(word.text))
+    phrase.opener = word.text;
+}
+
 std::vector<Phrase> phrases_of(const Words& said, const std::vector<Span>& matches) {
   const Word& answer = said[matches.front().begin];
   // The capital of a sentence's first word says nothing.
@@ -56,22 +75,9 @@ std::vector<Phrase> phrases_of(const Words& said, const std::vector<Span>& match
       phrase.has_answer = true;
       phrase.ends_with_rival = false;
     } else if (word.is_mark || alternatives.has(word.text) || joints.has(word.text)) {
-      const bool ends_sentence = word.text == ".";
-      if (phrase.news.empty() && !phrase.has_answer && !alternatives.has(word.text) &&
-          !ends_sentence)
-        continue;
-      if (phrase.news.empty() && !phrase.has_answer && !ends_sentence) {
-        phrase.opener = word.text;
-        continue;
-      }
-      phrases.push_back({word.text, phrase.sentence + (ends_sentence ? 1 : 0)});
+      break_at(word, phrases);
     } else if (word.has_content() && (!word.is_given || word.has_capital == is_name)) {
-      const bool is_rival = is_of_kind(word, answer) && (!is_name || word.has_capital);
-      if (phrase.news.empty() && !phrase.has_answer) phrase.opens_with_rival = is_rival;
-      phrase.ends_with_rival = is_rival;
-      if (word.is_given) continue;
-      phrase.news.push_back(&word);
-      if (is_rival) ++phrase.rivals;
+      phrase.add_content(word, is_of_kind(word, answer) && (!is_name || word.has_capital));
     } else {
       phrase.is_hedged = phrase.is_hedged || hedges.has(word.text);
       if (linking_verbs.has(word.text)) phrase.subject_words = phrase.news.size();
@@ -92,6 +98,14 @@ bool is_parallel(const Phrase& other, const Phrase& own) {
          other.rivals - std::min(other.rivals, own.rivals) == other.news.size() - own.news.size();
 }
 
+// Names or numbers in a row, with no other word to make a sentence of them.
+bool is_heap(const Phrase& own, const Words& said, bool is_quantity) {
+  return own.rivals == own.news.size() && own.rivals > (is_quantity ? 0 : longest_guess - 1) &&
+         std::ranges::all_of(said,
+                             [](const Word& word) { return word.is_mark || word.has_content(); }) &&
+         (is_quantity || std::ranges::all_of(own.news, &Word::has_capital));
+}
+
 }  // namespace
 
 bool is_among_guesses(const Words& said, const std::vector<Span>& matches) {
@@ -102,13 +116,7 @@ bool is_among_guesses(const Words& said, const std::vector<Span>& matches) {
     return phrase.has_answer && (phrase.sentence < 2 || phrase.sentence == last_sentence);
   });
   if (own == phrases.end()) return true;
-  const bool is_heap =
-      own->rivals == own->news.size() && own->rivals > (is_quantity ? 0 : longest_guess - 1);
-  if (is_heap && own->sentence == 0 && last_sentence == 0 &&
-      std::ranges::all_of(said,
-                          [](const Word& word) { return word.is_mark || word.has_content(); }) &&
-      (is_quantity || std::ranges::all_of(own->news, &Word::has_capital)))
-    return true;
+  if (last_sentence == 0 && own->sentence == 0 && is_heap(*own, said, is_quantity)) return true;
 
   std::size_t asides = 0;
   for (auto other = phrases.begin(); other != phrases.end(); ++other) {

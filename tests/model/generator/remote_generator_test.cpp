@@ -28,7 +28,7 @@ class Remote : public testing::Test {
   Choice choice() { return wait_for(model().choose({request.conversation, {"yes", "no"}})); }
 
   // One for each request, and then the last again.
-  void give(std::vector<std::pair<int, json>> replies) {
+  void give(const std::vector<std::pair<int, json>>& replies) {
     server.take_requests();
     server.answer_with([replies, next = std::make_shared<std::atomic<std::size_t>>()](
                            const json&, httplib::Response& response) {

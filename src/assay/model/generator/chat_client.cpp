@@ -168,15 +168,17 @@ Json ChatClient::adapted(Json request) {
 bool ChatClient::learns_from(const Attempt& failure, const Json& request) {
   static const Pattern renamed("max_completion_tokens|unsupported_parameter");
   if (failure.reply.status != 400 && failure.reply.status != 422) return false;
-  for (const auto& [name, changes_results] : optional_fields) {
-    if (!request.contains(name) || !failure.says(Pattern(fmt::format("\\b{}\\b", name)))) continue;
-    if (name == std::string_view("max_tokens") && !failure.says(renamed)) continue;
-    const std::scoped_lock lock(mutex_);
-    if (refused_fields_.insert(name).second && changes_results)
-      log_warning(fmt::format("{} refuses \"{}\", so it is left out", model_, name));
-    return true;
-  }
-  return false;
+  const auto* const refused =
+      std::ranges::find_if(optional_fields, [&](const OptionalField& field) {
+        return request.contains(field.name) &&
+               failure.says(Pattern(fmt::format("\\b{}\\b", field.name))) &&
+               (field.name != std::string_view("max_tokens") || failure.says(renamed));
+      });
+  if (refused == optional_fields.end()) return false;
+  const std::scoped_lock lock(mutex_);
+  if (refused_fields_.insert(refused->name).second && refused->changes_results)
+    log_warning(fmt::format("{} refuses \"{}\", so it is left out", model_, refused->name));
+  return true;
 }
 
 void ChatClient::give_up(const Attempt& failure) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <ranges>
@@ -50,7 +51,7 @@ std::optional<Named> label_on(std::string_view line, Labels labels, bool may_go_
     const std::string_view rest = line.substr(labels[i].size());
     const bool ends = rest.empty() || ending.opens(rest) || (may_go_on && pause.opens(rest));
     if (ends && (!found || labels[i].size() > labels[found->label].size()))
-      found = {i, line.data()};
+      found = {i, std::to_address(line.begin())};
   }
   return found;
 }
@@ -78,7 +79,7 @@ std::optional<Named> label_in(std::string_view answer, Labels labels, bool with_
     const auto other = label_on(line, labels, /*may_go_on=*/line.data() == lines.front().data());
     if (other && other->label != named->label) return std::nullopt;
   }
-  if (with_reasoning) named->reasoning = scan::trim({answer.data(), lines.back().data()});
+  if (with_reasoning) named->reasoning = scan::trim({answer.begin(), lines.back().begin()});
   return named;
 }
 
