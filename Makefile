@@ -38,7 +38,7 @@ demo: build
 test: build
 	@scripts/install-env.sh test
 	@cmake --build $(BUILD) --parallel $(JOBS) --target tests
-	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --timeout 900
 
 lint: configure
 	@scripts/install-env.sh lint

@@ -91,14 +91,15 @@ TEST_F(Remote, RetriesWhatMayPass) {
 }
 
 TEST_F(Remote, ASilentServerTimesOutAndIsAskedAgain) {
-  std::latch second_came(1);
-  std::atomic<int> calls = 0;
-  server.answer_with([&](const json&, httplib::Response&) {
-    const int call = calls++;
-    if (call == 0) second_came.wait();
-    if (call == 1) second_came.count_down();
-    return completion(call == 0 ? "late" : "Hot.");
-  });
+  // Shared, since the first handler can outlast this test's body.
+  server.answer_with(
+      [second_came = std::make_shared<std::latch>(1), calls = std::make_shared<std::atomic<int>>()](
+          const json&, httplib::Response&) {
+        const int call = (*calls)++;
+        if (call == 0) second_came->wait();
+        if (call == 1) second_came->count_down();
+        return completion(call == 0 ? "late" : "Hot.");
+      });
   options.timeout_seconds = 0.5;
   EXPECT_EQ(reply().text, "Hot.");
 }
