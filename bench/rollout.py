@@ -21,7 +21,7 @@ LLAMA_PYTHON = ROOT / ".deps/llama/bin/python"
 # Without bf16 instructions assay would run in f32, which is no like precision.
 HAS_BF16 = "bf16" in Path("/proc/cpuinfo").read_text()
 LIKE_PRECISION = {"int8": "Q8_0"} | ({"bf16": "BF16"} if HAS_BF16 else {})
-ROUNDS = 2
+ROUNDS = 3
 
 type Runner = Callable[[Row], Row]
 

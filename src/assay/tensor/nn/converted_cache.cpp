@@ -9,7 +9,7 @@ namespace assay {
 namespace {
 
 // Raise it with any change to the quantisation, the tiles or the position tables.
-constexpr const char* format_version = "1";
+constexpr const char* format_version = "2";
 
 }  // namespace
 
