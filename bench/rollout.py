@@ -32,19 +32,19 @@ def transformers_runner(model: str, dtype: str) -> Runner:
 
     def run(request: Row) -> Row:
         inputs = tokenizer.pad({"input_ids": request["prompts"]}, return_tensors="pt")
-        tokens = network.generate(
-            **inputs,
-            do_sample=True,
-            temperature=request["temperature"],
-            top_k=request["top_k"],
-            num_return_sequences=request["samples"],
-            max_new_tokens=request["tokens"],
-            eos_token_id=None,
-        )
+        with torch.inference_mode():
+            tokens = network.generate(
+                **inputs,
+                do_sample=True,
+                temperature=request["temperature"],
+                top_k=request["top_k"],
+                num_return_sequences=request["samples"],
+                max_new_tokens=request["tokens"],
+                eos_token_id=None,
+            )
         return {"samples": tokens[:, inputs["input_ids"].shape[1] :].tolist()}
 
-    without_gradients: Runner = torch.inference_mode()(run)
-    return without_gradients
+    return run
 
 
 def asking(server: LineServer) -> Runner:

@@ -23,14 +23,15 @@ constexpr int64_t tile_rows = TileProduct::rows;
 constexpr int64_t most_tile_columns = 256;
 constexpr int64_t cache_line = 64;
 
-// Equal tiles, so that little of the last one is padding. A decoder's few rows must still give work
-// to every thread, and its speed is that of reading the weights, which oneDNN pads to 64 columns.
 int64_t tile_columns_for(Workload workload, int64_t out) {
   if (workload == Workload::decoder) {
+    // Its few rows must still give work to every thread, and its speed is that of reading the
+    // weights, which oneDNN pads to 64 columns.
     constexpr int64_t wanted_tiles = 16;
     constexpr int64_t block = 64;
     return std::clamp(out / wanted_tiles / block * block, block, most_tile_columns);
   }
+  // Equal tiles, so that little of the last one is padding.
   const int64_t tiles = round_up(out, most_tile_columns) / most_tile_columns;
   return round_up(round_up(out, tiles) / tiles, 16);
 }
