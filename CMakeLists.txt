@@ -7,7 +7,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Most of a file's compile time goes to its headers, so a few files share one pass over them.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 6)
+# GCC takes such a file for a header, and would warn of its unnamed namespace.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-subobject-linkage)
 add_link_options(-Wl,--as-needed -Wl,--gc-sections)
 
 include(cmake/dependencies.cmake)
@@ -22,6 +26,10 @@ assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
   TESTS_USE torch highway)
 # Highway includes a kernel's file again for each instruction set.
 target_include_directories(assay_tensor_kernels PRIVATE src/assay/tensor/kernels)
+file(GLOB simd_kernels src/assay/tensor/kernels/simd_*.cpp)
+# The listener sets a macro before its includes.
+set_source_files_properties(${simd_kernels} src/assay/server/listener.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 assay_layer(tensor/nn USES assay_tensor_kernels json PRIVATE torch TESTS_USE torch)
 assay_layer(tensor/rollout USES assay_tensor_nn TESTS_USE torch)
 assay_layer(tensor/learn USES assay_tensor_rollout PRIVATE torch TESTS_USE torch)
@@ -54,10 +62,10 @@ assay_layer(recipe USES assay_eval assay_report PRIVATE toml)
 assay_layer(server USES assay_reward assay_report PRIVATE httplib)
 assay_embed(assay_server api src/assay/server/*.json STEM)
 assay_layer(cli USES assay_recipe assay_server assay_train assay_evidence_web
-  PRIVATE CLI11::CLI11 TESTS_USE httplib)
+  PRIVATE cli11 TESTS_USE httplib)
 
 add_executable(assay src/assay/cli/main.cpp)
-target_link_libraries(assay PRIVATE assay_cli CLI11::CLI11)
+target_link_libraries(assay PRIVATE assay_cli cli11)
 target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 add_dependencies(cli_test assay)

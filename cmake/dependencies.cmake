@@ -17,6 +17,17 @@ foreach(name IN ITEMS faiss sqlite3 xxhash)
   target_link_libraries(lib${name} INTERFACE ${${name}_LIBRARY})
 endforeach()
 
+# CLI11's functions are compiled once, and not in every command's file.
+set(cli11_parts App Argv Config Encoding ExtraValidators Formatter Option Split StringTools
+  TypeTools Validators)
+list(TRANSFORM cli11_parts REPLACE ".+" "#include <CLI/impl/\\0_inl.hpp>\n")
+string(JOIN "" cli11_source "#include <CLI/CLI.hpp>\n" ${cli11_parts})
+file(CONFIGURE OUTPUT cli11.cpp CONTENT "${cli11_source}")
+add_library(cli11 STATIC ${PROJECT_BINARY_DIR}/cli11.cpp)
+target_compile_definitions(cli11 PUBLIC CLI11_COMPILE)
+target_link_libraries(cli11 PUBLIC CLI11::CLI11)
+set_target_properties(cli11 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 find_path(HTTPLIB_INCLUDE httplib.h REQUIRED)
 add_library(httplib INTERFACE IMPORTED)
 target_include_directories(httplib INTERFACE ${HTTPLIB_INCLUDE})

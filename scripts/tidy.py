@@ -5,6 +5,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -28,21 +29,30 @@ def compile_flags(command: str) -> list[str]:
     return words[1 : words.index("-o")]
 
 
-def content_key(source: Path, flags: list[str]) -> str:
+def sources_of(unit: Path) -> list[Path]:
+    """The project's files that are compiled together as this unit."""
+    if unit.suffix == ".cpp":
+        return [unit]
+    return [Path(name) for name in re.findall(r'^#include "(.+)"$', unit.read_text(), re.MULTILINE)]
+
+
+def content_key(unit: Path, flags: list[str]) -> str:
     """Covers all that a result depends on, but not the place of the checkout."""
     rule = subprocess.run(
-        [TOOLS / "bin/g++", *flags, "-MM", source], check=True, capture_output=True, text=True
+        [TOOLS / "bin/g++", *flags, "-MM", unit], check=True, capture_output=True, text=True
     ).stdout
     inputs = [Path(word) for word in shlex.split(rule.replace("\\\n", " "))[1:]]
     options = [flag for flag in flags if str(ROOT) not in flag]
-    key = hashlib.sha256(" ".join([str(source.relative_to(ROOT)), *options]).encode())
+    names = [str(source.relative_to(ROOT)) for source in sources_of(unit)]
+    key = hashlib.sha256(" ".join(names + options).encode())
     for path in inputs + [ROOT / name for name in SETTINGS]:
-        key.update(digest(path))
+        if path.suffix != ".cxx":
+            key.update(digest(path))
     return key.hexdigest()
 
 
-def passes(source: Path, flags: list[str]) -> bool:
-    marker = PASSED / content_key(source, flags)
+def passes(unit: Path, flags: list[str]) -> bool:
+    marker = PASSED / content_key(unit, flags)
     if marker.exists():
         return True
     toolchain = [
@@ -50,9 +60,13 @@ def passes(source: Path, flags: list[str]) -> bool:
         f"--sysroot={next(TOOLS.glob('*-conda-linux-gnu/sysroot'))}",
         f"--target={next(TOOLS.glob('*-conda-linux-gnu')).name}",
         f"-isystem{TOOLS}/include",
+        "-Wno-unknown-warning-option",
     ]
+    # A unit lies in the build folder, where clang-tidy would not find the tests' own checks.
+    is_test = sources_of(unit)[0].is_relative_to(ROOT / "tests")
+    checks = f"--config-file={ROOT / SETTINGS[is_test]}"
     result = subprocess.run(
-        [ROOT / ".deps/lint/bin/clang-tidy", "--quiet", source, "--", *flags, *toolchain],
+        [ROOT / ".deps/lint/bin/clang-tidy", "--quiet", checks, unit, "--", *flags, *toolchain],
         check=False,
         capture_output=True,
         text=True,
@@ -74,11 +88,12 @@ def main() -> int:
     entries = json.loads((arguments.build / "compile_commands.json").read_text())
     flags = {Path(entry["file"]): compile_flags(entry["command"]) for entry in entries}
     # Headers are checked through the files that include them.
-    sources = [path.resolve() for path in arguments.files or flags if path.suffix == ".cpp"]
+    wanted = {path.resolve() for path in arguments.files}
+    units = [unit for unit in flags if not wanted or wanted.intersection(sources_of(unit))]
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        results = list(pool.map(lambda source: passes(source, flags[source]), sources))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+        results = list(pool.map(lambda unit: passes(unit, flags[unit]), units))
+    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
     return 0 if all(results) else 1
 
 

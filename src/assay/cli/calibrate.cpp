@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* calibrate_examples = R"(Examples:
   assay calibrate labelled.jsonl -o calibration.json
   assay calibrate labelled.csv --false-alarms 0.05 -o calibration.json
   assay check answers.jsonl --calibration calibration.json)";
@@ -104,7 +104,7 @@ void add_calibrate_command(CLI::App& app, ExitStatus& status) {
   options->calibration = uncalibrated;
   CLI::App& command =
       *app.add_subcommand("calibrate", "Fit probabilities and a threshold to your labels");
-  add_footer(command, examples);
+  add_footer(command, calibrate_examples);
   command
       .add_option("FILE", options->files,
                   "Records with a claim or a response, its evidence and a label")

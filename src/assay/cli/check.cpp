@@ -13,7 +13,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* check_examples = R"(Examples:
   assay check answer.md --against docs/
   assay check answers.csv --index wiki.index --field response=Reply
   assay check answers.jsonl --format jsonl -o results.jsonl --fail-under 0.9
@@ -42,7 +42,7 @@ ExitStatus run_check(const CheckOptions& options) {
 void add_check_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<CheckOptions>();
   CLI::App& command = *app.add_subcommand("check", "Split text into claims and verify each");
-  add_footer(command, examples);
+  add_footer(command, check_examples);
 
   command
       .add_option("FILE", options->files,

@@ -10,7 +10,6 @@
 namespace assay {
 namespace {
 
-constexpr double huge = 1e9;
 constexpr const char* any_rows = "Rows as JSON Lines, JSON, CSV, TSV or Parquet, or -";
 
 template <typename Own>

@@ -14,7 +14,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Example:
+constexpr const char* data_step_examples = R"(Example:
   assay generate prompts.jsonl --model M -n 10 -o samples.jsonl
   assay reward samples.jsonl --preset reasoning --index wiki.index -o scores.jsonl
   assay data pairs samples.jsonl --scores scores.jsonl -o pairs.jsonl
@@ -107,7 +107,7 @@ std::function<std::size_t(std::string_view)> length_counter(const std::string& m
 void add_data_command(CLI::App& app, ExitStatus& status) {
   CLI::App& data = *app.add_subcommand("data", "Make and filter training data");
   data.require_subcommand(1);
-  add_footer(data, examples);
+  add_footer(data, data_step_examples);
   add_source_steps(data, status);
   add_sample_steps(data, status);
   add_row_steps(data, status);

@@ -8,14 +8,14 @@
 namespace assay {
 namespace {
 
-struct Kind {
+struct EvalKind {
   const char* name;
   const char* purpose;
   const char* records;
   const char* examples;
 };
 
-constexpr std::array<Kind, 6> kinds = {{
+constexpr std::array<EvalKind, 6> evaluations = {{
     {"verifier", "Measure a checker on labelled claims",
      "Records with a claim or a response, its evidence and a label",
      R"(Examples:
@@ -119,7 +119,7 @@ void add_judging_flags(CLI::App& command, EvalOptions& options) {
   add_model_flags(command, options);
 }
 
-void add_kind(CLI::App& eval, const Kind& kind, ExitStatus& status) {
+void add_kind(CLI::App& eval, const EvalKind& kind, ExitStatus& status) {
   const auto options = std::make_shared<EvalOptions>();
   options->task = kind.name;
   options->common.formats = {OutputFormat::text, OutputFormat::jsonl, OutputFormat::html,
@@ -150,7 +150,7 @@ void add_kind(CLI::App& eval, const Kind& kind, ExitStatus& status) {
 void add_eval_command(CLI::App& app, ExitStatus& status) {
   CLI::App& eval = *app.add_subcommand("eval", "Measure a checker or a model, with intervals");
   eval.require_subcommand(1);
-  for (const Kind& kind : kinds) add_kind(eval, kind, status);
+  for (const EvalKind& kind : evaluations) add_kind(eval, kind, status);
 }
 
 }  // namespace assay

@@ -13,7 +13,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Example:
+constexpr const char* fit_beliefs_examples = R"(Example:
   assay fit-beliefs labelled.jsonl --variants openai:qwen3 -o tables.json
   assay check answers.jsonl --belief-tree --variants openai:qwen3 --belief-tables tables.json)";
 
@@ -63,7 +63,7 @@ void add_fit_beliefs_command(CLI::App& app, ExitStatus& status) {
   options->beliefs = CheckerOptions::Beliefs::fit;
   CLI::App& command =
       *app.add_subcommand("fit-beliefs", "Fit the tables of --belief-tree to labelled claims");
-  add_footer(command, examples);
+  add_footer(command, fit_beliefs_examples);
   command.add_option("FILE", options->files, "Records with a claim, its evidence and a label")
       ->required()
       ->type_name("");

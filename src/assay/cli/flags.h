@@ -15,6 +15,9 @@ class App;
 
 namespace assay {
 
+// The upper end of a number that has no limit of its own.
+constexpr double huge = 1e9;
+
 // --format and -o.
 void add_output_flags(CLI::App& command, CommonOptions& options);
 // --threads, --offline, --no-cache and --seed.

@@ -8,7 +8,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* generate_examples = R"(Examples:
   echo "Who was Marie Curie?" | assay generate - --model HuggingFaceTB/SmolLM2-135M-Instruct --format text
   assay generate prompts.jsonl --model my-adapter/ -n 8 --top-p 0.95 -o samples.jsonl
   assay generate questions.csv --model openai:qwen3 --base-url http://localhost:8000/v1 --choice yes --choice no)";
@@ -53,7 +53,7 @@ void add_generate_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<GenerateOptions>();
   CLI::App& command =
       *app.add_subcommand("generate", "Sample a language model's responses to prompts");
-  add_footer(command, examples);
+  add_footer(command, generate_examples);
   command
       .add_option("FILE", options->files,
                   "Records with a prompt or messages, a text file with a prompt on each line, or - "

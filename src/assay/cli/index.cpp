@@ -9,7 +9,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* index_examples = R"(Examples:
   assay index add wiki.index docs/ corpus.jsonl.gz --dense
   assay index search wiki.index "who founded the company" -k 3
   assay check answers.jsonl --index wiki.index)";
@@ -19,7 +19,7 @@ constexpr const char* examples = R"(Examples:
 void add_index_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<IndexOptions>();
   CLI::App& index = *app.add_subcommand("index", "Build and search an index of documents");
-  add_footer(index, examples);
+  add_footer(index, index_examples);
   index.require_subcommand(1);
   const auto action = [&](const char* name, const char* help,
                           ExitStatus (*run)(const IndexOptions&)) -> CLI::App& {

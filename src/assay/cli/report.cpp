@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* report_examples = R"(Examples:
   assay report results.jsonl -o report.html
   assay report results.jsonl --baseline last-week.jsonl
   assay report evaluation.jsonl -o evaluation.html)";
@@ -74,7 +74,7 @@ void add_report_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<ReportOptions>();
   CLI::App& command =
       *app.add_subcommand("report", "Show stored results as text, HTML, CSV or JUnit");
-  add_footer(command, examples);
+  add_footer(command, report_examples);
   command.add_option("FILE", options->files, "JSON Lines from `assay check` or `assay eval`, or -")
       ->required()
       ->type_name("");

@@ -15,7 +15,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* reward_examples = R"(Examples:
   assay reward rollouts.jsonl --index wiki.index
   assay reward rollouts.jsonl --preset knowrl --index wiki.index --model openai:NAME
   assay reward rollouts.jsonl --preset reasoning --set terms.detail.weight=0.01
@@ -23,7 +23,7 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 done, 2 bad usage or unusable input, 3 some records or sources failed.)";
 
-struct RunOptions : RewardOptions {
+struct ScoringOptions : RewardOptions {
   PresetChoice preset;
   bool resumes = false;
   std::vector<std::string> settings;  // for the journal
@@ -37,7 +37,7 @@ Task<Json> resume_or_reward(const Rewarder& rewarder, Journal& journal, const Re
   co_return line;
 }
 
-ExitStatus run_reward(const RunOptions& options) {
+ExitStatus run_reward(const ScoringOptions& options) {
   Preset preset = options.preset.read();
   Inputs inputs(options.files, RecordKind::completion, FieldMap(options.fields, reward_roles));
   require_writable(options.common.output);
@@ -79,9 +79,9 @@ ExitStatus run_reward(const RunOptions& options) {
 }  // namespace
 
 void add_reward_command(CLI::App& app, ExitStatus& status) {
-  const auto options = std::make_shared<RunOptions>();
+  const auto options = std::make_shared<ScoringOptions>();
   CLI::App& command = *app.add_subcommand("reward", "Score completions for training");
-  add_footer(command, examples);
+  add_footer(command, reward_examples);
   command
       .add_option("FILE", options->files,
                   "Records (JSON Lines, JSON, CSV, TSV, Parquet), or - for standard input")

@@ -13,7 +13,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* run_examples = R"(Examples:
   assay run recipes/knowrl/small.toml --out runs/knowrl --set data=FOLDER
   assay run recipes/reasoning/paper.toml --dry-run
 
@@ -76,7 +76,7 @@ ExitStatus run(RunOptions& options) {
 void add_run_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<RunOptions>();
   CLI::App& command = *app.add_subcommand("run", "Run a recipe, from data to evaluation");
-  add_footer(command, examples);
+  add_footer(command, run_examples);
   command.add_option("RECIPE", options->recipe, "A TOML file of stages")->required()->type_name("");
   command.add_option("--out", options->plan.folder, "The run's folder")->type_name("DIR");
   command.add_option("--set", options->changes, "Change one of its settings; repeatable")

@@ -15,7 +15,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* serve_examples = R"(Examples:
   assay serve --index wiki.index
   ASSAY_API_KEY=SECRET assay serve --host 0.0.0.0 --index wiki.index --preset mine.toml
 
@@ -110,7 +110,7 @@ void add_server_flags(CLI::App& command, ServerOptions& server) {
 void add_serve_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<ServeOptions>();
   CLI::App& command = *app.add_subcommand("serve", "Check and reward over HTTP, with a web page");
-  add_footer(command, examples);
+  add_footer(command, serve_examples);
   add_server_flags(command, options->server);
   command
       .add_option(

@@ -15,7 +15,7 @@
 namespace assay {
 namespace {
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* train_examples = R"(Examples:
   assay train sft --model HuggingFaceTB/SmolLM2-135M-Instruct --data chats.jsonl --out tuned
   assay train grpo --model tuned/model --data prompts.jsonl --index wiki.index --lora 16 --out rl
   assay train merge rl --out merged
@@ -152,7 +152,7 @@ void add_train_command(CLI::App& app, ExitStatus& status) {
   CLI::App& parent =
       *app.add_subcommand("train", "Train a language model, a reward model or a checker");
   parent.require_subcommand(1);
-  add_footer(parent, examples);
+  add_footer(parent, train_examples);
   for (const Kind& kind : kinds) {
     const auto flags = std::make_shared<TrainFlags>();
     flags->run.learner.objective = kind.objective;

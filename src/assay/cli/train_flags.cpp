@@ -16,7 +16,6 @@
 namespace assay {
 namespace {
 
-constexpr double huge = 1e9;
 constexpr double tiny = 1e-6;
 
 // The first is the default.

@@ -18,7 +18,7 @@ constexpr std::size_t passage_bytes = 1500;
 constexpr std::size_t least_words = 6;
 constexpr std::size_t most_words = 40;
 
-struct Fact {
+struct SourceClaim {
   std::size_t document;
   std::string passage;
   Span sentence;  // of the passage
@@ -45,8 +45,8 @@ std::string with(std::string text, const Swap& swap, std::size_t from = 0) {
   return text.replace(text.find(swap.from, from), swap.from.size(), swap.to);
 }
 
-std::vector<Fact> facts_in(const Document& document, std::size_t number) {
-  std::vector<Fact> facts;
+std::vector<SourceClaim> facts_in(const Document& document, std::size_t number) {
+  std::vector<SourceClaim> facts;
   for (const Span piece : cut_into_pieces(document.text, passage_bytes)) {
     const std::string passage(piece.of(document.text));
     for (Claim& claim :
@@ -62,7 +62,7 @@ std::vector<Fact> facts_in(const Document& document, std::size_t number) {
 // Makes the two rows of one fact. `other` is a fact of another document, if there is one.
 class Editor {
  public:
-  Editor(const Fact& fact, const Fact& other, std::uint64_t seed)
+  Editor(const SourceClaim& fact, const SourceClaim& other, std::uint64_t seed)
       : fact_(&fact), other_(&other), seed_(seed) {}
 
   struct Made {
@@ -175,8 +175,8 @@ class Editor {
         {edit, right, wrong, edit == std::string("name") ? "unsupported" : "contradicted"});
   }
 
-  const Fact* fact_;
-  const Fact* other_;
+  const SourceClaim* fact_;
+  const SourceClaim* other_;
   std::uint64_t seed_;
 };
 
@@ -184,17 +184,17 @@ class Editor {
 
 Rows edited_claims(const std::vector<Document>& corpus, std::size_t per_document,
                    std::uint64_t seed, Drops& drops) {
-  std::vector<Fact> facts;
+  std::vector<SourceClaim> facts;
   for (std::size_t i = 0; i < corpus.size(); ++i)
     std::ranges::move(facts_in(corpus[i], i), std::back_inserter(facts));
-  std::ranges::stable_sort(facts, {}, [&](const Fact& fact) {
+  std::ranges::stable_sort(facts, {}, [&](const SourceClaim& fact) {
     return std::pair(fact.document, hash64(fact.claim, seed));
   });
   Rows rows;
   std::vector<std::size_t> used(corpus.size());
-  for (const Fact& fact : facts) {
+  for (const SourceClaim& fact : facts) {
     const std::uint64_t own_seed = hash64(fact.claim, seed);
-    const Fact& other = facts[random_index(own_seed, 0, facts.size())];
+    const SourceClaim& other = facts[random_index(own_seed, 0, facts.size())];
     const std::vector<Editor::Made> made = Editor(fact, other, own_seed).all();
     if (made.empty() || used[fact.document] == per_document) continue;
     const auto& [edit, right, wrong, label] = made[random_index(own_seed, 6, made.size())];

@@ -18,7 +18,7 @@
 namespace assay {
 namespace {
 
-constexpr std::size_t passage_bytes = 1500;
+constexpr std::size_t filler_bytes = 1500;
 // A sample is short of its length by no more than this share.
 constexpr double least_fill = 0.9;
 
@@ -56,7 +56,7 @@ class Padding {
  public:
   Padding(const std::vector<Document>& corpus, const PaddingOptions& options) {
     for (const Document& document : corpus) {
-      for (const Span piece : cut_into_pieces(document.text, passage_bytes)) {
+      for (const Span piece : cut_into_pieces(document.text, filler_bytes)) {
         const std::string text(piece.of(document.text));
         passages_.push_back(
             {text, content_terms(document.title + " " + text), options.count_tokens(text) + 1});

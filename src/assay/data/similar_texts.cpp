@@ -12,7 +12,7 @@
 namespace assay {
 namespace {
 
-constexpr double slack = 1e-9;
+constexpr double overlap_slack = 1e-9;
 
 // Each character of Chinese or Japanese is one.
 std::vector<std::uint64_t> word_hashes(std::string_view text) {
@@ -51,7 +51,7 @@ double jaccard_of(const Shingles& one, const Shingles& other) {
 }
 
 SimilarTexts::SimilarTexts(std::span<const Shingles> texts, double least_overlap)
-    : texts_(texts), least_overlap_(least_overlap - slack) {
+    : texts_(texts), least_overlap_(least_overlap - overlap_slack) {
   for (const std::uint64_t shingle : std::views::join(texts)) ++counts_[shingle];
 }
 

@@ -16,7 +16,7 @@ namespace assay {
 namespace {
 
 constexpr std::size_t calls_at_once = 256;
-constexpr std::size_t least_words = 4;
+constexpr std::size_t least_question_words = 4;
 
 // A failure has its cause as the text, and "error" as the reason.
 Task<Reply> reply_to(Generator& generator, GenerateRequest request) {
@@ -68,7 +68,7 @@ std::string some_of(const std::vector<std::string>& prompts, std::size_t count,
 
 std::string fault_of(const std::string& prompt, const std::string& topic,
                      std::set<std::string>& seen) {
-  if (count_words(prompt) < least_words) return "it is too short for a question";
+  if (count_words(prompt) < least_question_words) return "it is too short for a question";
   // "Paris (film)" is asked about as "Paris".
   if (!std::ranges::includes(content_terms(prompt),
                              content_terms(topic.substr(0, topic.find('(')))))

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t resamples = 2000;
 
-std::vector<Figure> figures_of(const Sample& sample, std::span<const double> draws) {
+std::vector<Figure> figures_of(const MeteredSample& sample, std::span<const double> draws) {
   std::vector<double> weights;
   weights.reserve(sample.groups.size());
   for (const std::size_t group : sample.groups) weights.push_back(draws[group]);
@@ -22,7 +22,7 @@ double quantile(const std::vector<double>& sorted, double share) {
   return std::lerp(sorted[below], sorted[below + 1], place - std::floor(place));
 }
 
-std::size_t group_count(const Sample& sample) {
+std::size_t group_count(const MeteredSample& sample) {
   return sample.groups.empty() ? 0 : std::ranges::max(sample.groups) + 1;
 }
 
@@ -55,12 +55,13 @@ std::vector<Estimate> resample(const Meter& meter, std::size_t groups, std::uint
 
 }  // namespace
 
-std::vector<Estimate> estimates_of(const Sample& sample, std::uint64_t seed) {
+std::vector<Estimate> estimates_of(const MeteredSample& sample, std::uint64_t seed) {
   return resample([&](std::span<const double> draws) { return figures_of(sample, draws); },
                   group_count(sample), seed);
 }
 
-std::vector<Estimate> differences_of(const Sample& one, const Sample& other, std::uint64_t seed) {
+std::vector<Estimate> differences_of(const MeteredSample& one, const MeteredSample& other,
+                                     std::uint64_t seed) {
   const auto differences = [&](std::span<const double> draws) {
     const std::vector<Figure> others = figures_of(other, draws);
     std::vector<Figure> figures;

@@ -20,7 +20,7 @@ struct Figure {
 // The same figures for any weights, of which each record has one.
 using Meter = std::function<std::vector<Figure>(std::span<const double> weights)>;
 
-struct Sample {
+struct MeteredSample {
   Meter meter;
   std::vector<std::size_t> groups;  // of each record, numbered from 0
 };
@@ -31,9 +31,10 @@ struct Estimate : Figure {
   std::optional<double> high;
 };
 
-std::vector<Estimate> estimates_of(const Sample& sample, std::uint64_t seed);
+std::vector<Estimate> estimates_of(const MeteredSample& sample, std::uint64_t seed);
 
 // `one` less `other`, for the figures that both have. Each draw takes the same groups from both.
-std::vector<Estimate> differences_of(const Sample& one, const Sample& other, std::uint64_t seed);
+std::vector<Estimate> differences_of(const MeteredSample& one, const MeteredSample& other,
+                                     std::uint64_t seed);
 
 }  // namespace assay

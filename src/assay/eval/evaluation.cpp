@@ -57,8 +57,8 @@ class Sampler {
       : task_(std::move(task)), long_form_(long_form) {}
 
   // Numbers the groups as they come, so that two samples share the numbers.
-  Sample sample_of(const std::vector<const Json*>& items) {
-    Sample sample{meter_of(items)};
+  MeteredSample sample_of(const std::vector<const Json*>& items) {
+    MeteredSample sample{meter_of(items)};
     for (const Json* item : items)
       sample.groups.push_back(groups_.emplace(key_of(task_, *item), groups_.size()).first->second);
     return sample;
@@ -119,8 +119,8 @@ Json comparison_of(const Evaluation& evaluation, const Evaluation& baseline, Sam
   if (own.empty())
     throw Error("--baseline {} shares no record with this run; compare runs on the same records",
                 baseline.name);
-  const Sample one = sampler.sample_of(own);
-  const Sample other = sampler.sample_of(theirs);
+  const MeteredSample one = sampler.sample_of(own);
+  const MeteredSample other = sampler.sample_of(theirs);
   const auto failed = static_cast<std::size_t>(std::ranges::count_if(baseline.items, has_failed));
   const auto own_failed =
       static_cast<std::size_t>(std::ranges::count_if(evaluation.items, has_failed));

@@ -10,8 +10,6 @@
 namespace assay {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
 std::string_view within(std::string_view text, std::string_view opening, std::string_view closing) {
   text = scan::trim(text);
   if (text.starts_with(opening)) text.remove_prefix(opening.size());
@@ -24,7 +22,8 @@ Trace split_trace(std::string_view response) {
   constexpr std::string_view closing = "</think>";
   // A template may have opened the block in the prompt.
   std::size_t end = response.find(closing);
-  if (end == nowhere) end = scan::trim(response).starts_with("<think>") ? response.size() : 0;
+  if (end == std::string_view::npos)
+    end = scan::trim(response).starts_with("<think>") ? response.size() : 0;
   std::string_view rest = response.substr(end);
   if (rest.starts_with(closing)) rest.remove_prefix(closing.size());
   if (scan::trim(rest).starts_with("<answer>")) {

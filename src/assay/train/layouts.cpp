@@ -226,7 +226,7 @@ std::vector<Lesson> labelled_in(const Record& record, const DataOptions& options
   return {lesson};
 }
 
-Question question_in(const Record& record, const DataOptions& options) {
+PosedPrompt question_in(const Record& record, const DataOptions& options) {
   const RowOf row(record, options);
   std::optional<Conversation> prompt = row.context();
   if (!prompt) row.refuse_lack_of(R"("prompt")", "prompt");

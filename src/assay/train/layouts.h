@@ -25,12 +25,12 @@ std::vector<Lesson> pair_in(const Record& record, const DataOptions& options);
 // For KTO: one with its label, or a pair.
 std::vector<Lesson> labelled_in(const Record& record, const DataOptions& options);
 
-struct Question {
+struct PosedPrompt {
   Conversation prompt;
   Json fields;  // for the reward, but for the response
 };
 
 // For GRPO.
-Question question_in(const Record& record, const DataOptions& options);
+PosedPrompt question_in(const Record& record, const DataOptions& options);
 
 }  // namespace assay

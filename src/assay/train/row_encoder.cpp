@@ -136,7 +136,7 @@ void RowEncoder::add_lessons(const Record& record, std::span<const Lesson> lesso
 }
 
 void RowEncoder::add_question(const Record& record, std::vector<Item>& items) {
-  Question question = question_in(record, options_->reading);
+  PosedPrompt question = question_in(record, options_->reading);
   Item item{.place = record.place, .fields = std::move(question.fields)};
   const RolloutOptions& rollouts = options_->rollouts;
   const Record trial = completion_record(item, options_->reading.fields, "", false);

@@ -26,7 +26,7 @@ std::string row(const std::string& id, const std::string& text, const std::strin
 
 class Indexing : public testing::Test {
  protected:
-  IndexChanges add(WriterOptions options = {}) {
+  IndexChanges add(IndexWriterOptions options = {}) {
     const std::vector<std::string> paths = {docs.path()};
     IndexWriter writer(IndexFolder::open_or_create(index), std::move(options));
     writer.add(paths, list_files(paths));

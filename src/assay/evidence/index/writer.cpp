@@ -99,7 +99,7 @@ class EarlierVersions {
 
 }  // namespace
 
-IndexWriter::IndexWriter(IndexFolder folder, WriterOptions options)
+IndexWriter::IndexWriter(IndexFolder folder, IndexWriterOptions options)
     : folder_(std::move(folder)),
       options_(std::move(options)),
       lock_(folder_),

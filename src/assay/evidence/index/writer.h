@@ -12,7 +12,7 @@
 
 namespace assay {
 
-struct WriterOptions {
+struct IndexWriterOptions {
   bool dense = false;    // an index that has vectors keeps them up to date anyway
   std::string embedder;  // empty: the index's own, else the default
   ModelOptions models;
@@ -32,7 +32,7 @@ struct IndexChanges {
 // The one writer of an index. Readers see all of its changes at commit(), and none before.
 class IndexWriter {
  public:
-  IndexWriter(IndexFolder folder, WriterOptions options);
+  IndexWriter(IndexFolder folder, IndexWriterOptions options);
 
   // Makes the index agree with these files and folders: it reads what is new or changed, and drops
   // what is gone from them. A file that cannot be read keeps the documents that it had.
@@ -53,7 +53,7 @@ class IndexWriter {
   void embed_earlier_passages();
 
   IndexFolder folder_;
-  WriterOptions options_;
+  IndexWriterOptions options_;
   WriterLock lock_;
   StoreWriter store_;
   std::unique_ptr<StoreReader> before_;

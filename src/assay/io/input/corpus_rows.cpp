@@ -14,8 +14,8 @@ using namespace std::string_view_literals;
 
 constexpr std::array text_names = {"text"sv,         "contents"sv, "content"sv,
                                    "page_content"sv, "passage"sv,  "body"sv};
-constexpr std::array id_names = {"id"sv, "doc_id"sv, "pid"sv};
-constexpr std::array title_names = {"title"sv};
+constexpr std::array document_id_names = {"id"sv, "doc_id"sv, "pid"sv};
+constexpr std::array document_title_names = {"title"sv};
 constexpr std::array bookkeeping_names = {"url"sv, "revid"sv, "metadata"sv, "meta"sv};
 
 // A string, or a list of sections.
@@ -71,8 +71,9 @@ std::optional<Document> CorpusRows::document_of(const Row& row) {
     return std::nullopt;
   }
 
-  Document document{.source = announced.value_or(as_text(map_->value_or(json, "id", id_names))),
-                    .title = as_text(map_->value_or(json, "title", title_names))};
+  Document document{
+      .source = announced.value_or(as_text(map_->value_or(json, "id", document_id_names))),
+      .title = as_text(map_->value_or(json, "title", document_title_names))};
   if (document.source.empty()) document.source = as_text(field(json, "url"));
   if (document.source.empty()) document.source = row.place;
   if (map_->maps("text")) {
@@ -95,9 +96,10 @@ std::optional<Document> CorpusRows::document_of(const Row& row) {
 void CorpusRows::note_unread_fields(const Json& json) {
   auto& unread = unread_fields_.emplace();
   for (const auto& [name, value] : json.items()) {
-    const bool is_known = &value == usual_text(json) || is_among(name, id_names) ||
-                          is_among(name, title_names) || is_among(name, bookkeeping_names) ||
-                          map_->is_name_of("id", name) || map_->is_name_of("title", name);
+    const bool is_known = &value == usual_text(json) || is_among(name, document_id_names) ||
+                          is_among(name, document_title_names) ||
+                          is_among(name, bookkeeping_names) || map_->is_name_of("id", name) ||
+                          map_->is_name_of("title", name);
     if (!is_known) unread.push_back(name);
   }
 }

@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-using Names = std::vector<std::string>;
+using ColumnNames = std::vector<std::string>;
 
 // A wider row is several units, each opened by its first cell.
 constexpr std::size_t longest_unit = 400;
@@ -20,20 +20,20 @@ bool says_nothing(std::string_view cell) {
   return scan::trim(cell).empty() || unknowns.has(scan::trim(cell));
 }
 
-Names names_in(const CellLine& line) {
-  Names names;
+ColumnNames names_in(const CellLine& line) {
+  ColumnNames names;
   std::ranges::transform(line.values, std::back_inserter(names), scan::on_one_line);
   return names;
 }
 
-bool has_repeats(const Names& names) {
+bool has_repeats(const ColumnNames& names) {
   std::set<std::string> seen;
   return std::ranges::any_of(
       names, [&](const auto& name) { return !name.empty() && !seen.insert(name).second; });
 }
 
 // A merged cell is saved in its first column only.
-Names stacked(const Names& groups, Names names) {
+ColumnNames stacked(const ColumnNames& groups, ColumnNames names) {
   std::string group;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (i < groups.size() && !groups[i].empty()) group = groups[i];
@@ -43,7 +43,7 @@ Names stacked(const Names& groups, Names names) {
 }
 
 // Such as ",USD m,%" under the names.
-bool gives_units(const Names& cells) {
+bool gives_units(const ColumnNames& cells) {
   static const scan::WordSet labels("unit units");
   constexpr std::size_t longest = 16;
   return (cells[0].empty() || labels.has(cells[0])) &&
@@ -52,7 +52,8 @@ bool gives_units(const Names& cells) {
          });
 }
 
-void add_row(const CellLine& line, const Names& names, UnitKind kind, std::vector<Unit>& units) {
+void add_row(const CellLine& line, const ColumnNames& names, UnitKind kind,
+             std::vector<Unit>& units) {
   std::string opening;
   for (std::size_t i = 0; i < line.values.size(); ++i) {
     if (says_nothing(line.values[i])) continue;
@@ -73,7 +74,7 @@ void add_row(const CellLine& line, const Names& names, UnitKind kind, std::vecto
 }
 
 // False if `cells`, the line under the header, is the first row and not more of the header.
-bool extend_header(const Names& cells, Names& names) {
+bool extend_header(const ColumnNames& cells, ColumnNames& names) {
   if (has_repeats(names) && (cells[0].empty() || cells[0] == names[0])) {
     names = stacked(names, cells);
     return true;
@@ -90,8 +91,8 @@ bool extend_header(const Names& cells, Names& names) {
 void read_as_table(Document& document) {
   ByteStream stream(document.source, document.text);
   const Header header = guess_header(stream);
-  Names names;
-  Names groups;
+  ColumnNames names;
+  ColumnNames groups;
   bool under_header = false;
   for (std::size_t at = 0; const auto line = peek_cells(stream, at, header.delimiter);
        at = line->next) {

@@ -65,7 +65,7 @@ bool is_unread(Node node) {
          (tag == "tr" && has_child(child_named(node, "trPr"), "del"));
 }
 
-void append_words(Node node, std::string& words) {
+void append_runs(Node node, std::string& words) {
   const std::string_view tag = name_of(node);
   if (is_unread(node)) return;
   if (tag == "t") words += text_of(node);
@@ -73,7 +73,7 @@ void append_words(Node node, std::string& words) {
   if (tag == "noBreakHyphen") words += '-';
   if (tag == "br" || tag == "cr" || tag == "p") words += '\n';
   const std::size_t start = words.size();
-  for (Node child : children_of(node)) append_words(child, words);
+  for (Node child : children_of(node)) append_runs(child, words);
   if (tag == "p") words += '\n';
   // Else ten squared would read as 102.
   if (tag == "r" && start > 0 && scan::is_digit(words[start - 1]) && scan::is_digit(words[start]) &&
@@ -82,9 +82,9 @@ void append_words(Node node, std::string& words) {
   }
 }
 
-std::string words_of(Node node) {
+std::string text_of_runs(Node node) {
   std::string words;
-  append_words(node, words);
+  append_runs(node, words);
   return words;
 }
 
@@ -119,7 +119,7 @@ Table table_of(Node node) {
         ++table[above[column].first][above[column].second].rows;
       } else {
         above[column] = {table.size() - 1, cells.size()};
-        cells.push_back({words_of(cell), columns, 1, is_header});
+        cells.push_back({text_of_runs(cell), columns, 1, is_header});
       }
       column += columns;
     }
@@ -132,13 +132,13 @@ void write_paragraph(Node node, const Styles& styles, PageWriter& writer) {
   const auto named = styles.find(value_of(properties, "pStyle"));
   const Style style = with_properties(named == styles.end() ? Style{} : named->second, properties);
   if (style.heading_level > 0) {
-    writer.heading(style.heading_level, words_of(node));
+    writer.heading(style.heading_level, text_of_runs(node));
   } else if (style.is_item) {
     const auto depth =
         ascii::parse<std::size_t>(value_of(child_named(properties, "numPr"), "ilvl"));
-    writer.item(depth.value_or(0), 0, words_of(node));
+    writer.item(depth.value_or(0), 0, text_of_runs(node));
   } else {
-    writer.paragraph(words_of(node));
+    writer.paragraph(text_of_runs(node));
   }
 }
 

@@ -7,7 +7,6 @@
 namespace assay {
 namespace {
 
-constexpr std::size_t nowhere = std::string::npos;
 constexpr std::string_view thought = "<think>";
 
 // The text of a transcript, with its seams.
@@ -60,7 +59,7 @@ class Rendering {
   // Of the first place from `at` where `said` is followed by an end token.
   std::optional<std::size_t> end_of_turn(std::string_view whole, std::string_view said,
                                          std::size_t at) const {
-    for (at = whole.find(said, at); at != nowhere; at = whole.find(said, at + 1)) {
+    for (at = whole.find(said, at); at != std::string::npos; at = whole.find(said, at + 1)) {
       if (const auto end = past_end(whole, at + said.size())) return end;
     }
     return std::nullopt;
@@ -94,13 +93,13 @@ class Rendering {
       if (chat_.messages[i].role != "assistant") continue;
       if (!tokenizer_->is_chat(chat_))
         throw Error("without a chat template there can be only one answer; give each its own row");
-      if (text.find(said, at) == nowhere && said.rfind(thought_end) != nowhere)
+      if (text.find(said, at) == std::string::npos && said.rfind(thought_end) != std::string::npos)
         said = scan::trim(said.substr(said.rfind(thought_end) + thought_end.size()));
       const std::string prompt = prompt_of(i);
       const bool is_exact = text.starts_with(prompt);
       const std::string_view asked = i > 0 ? scan::trim(chat_.messages[i - 1].content) : "";
       const std::size_t asking = text.find(asked, at);
-      const std::size_t from = asking == nowhere ? at : asking + asked.size();
+      const std::size_t from = asking == std::string::npos ? at : asking + asked.size();
       const std::size_t found = text.find(said, is_exact ? prompt.size() : from);
       if (found >= last_turn.begin)
         throw Error("the chat template leaves out turn {}; give each answer its own row", i + 1);
@@ -152,7 +151,7 @@ EncodedTranscript encode_transcript(const ChatTokenizer& tokenizer,
     const std::string bare(scan::trim(given));
     const std::string sentence = transcript.prompt.raw ? bare : tokenizer.with_seams(bare);
     at = rendering.text.find(sentence, at);
-    if (at == nowhere || bare.empty()) {
+    if (at == std::string::npos || bare.empty()) {
       throw Error("sentence {} is not in the completion; copy each from it exactly, and in order",
                   encoded.sentences.size() + 1);
     }

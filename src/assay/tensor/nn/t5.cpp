@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t window = 1024;
 
 // Keys before and after the query have half of the buckets each. Far ones share buckets.
-std::int64_t bucket_of(std::int64_t distance, std::int64_t buckets, std::int64_t farthest) {
+std::int64_t t5_bucket_of(std::int64_t distance, std::int64_t buckets, std::int64_t farthest) {
   const std::int64_t half = buckets / 2;
   const std::int64_t near = half / 2;
   std::int64_t bucket = std::abs(distance);
@@ -129,16 +129,16 @@ class FeedForward {
   std::optional<Linear> gate_;
 };
 
-class Encoder {
+class T5Encoder {
  public:
-  explicit Encoder(const Parts& parts) : last_norm_(parts, "encoder.final_layer_norm") {
+  explicit T5Encoder(const Parts& parts) : last_norm_(parts, "encoder.final_layer_norm") {
     const Config& config = *parts.config;
     const std::int64_t buckets = config.integer("relative_attention_num_buckets", 32);
     const std::int64_t farthest = config.integer("relative_attention_max_distance", 128);
     if (buckets < 4) config.refuse("relative_attention_num_buckets");
     if (farthest <= buckets / 4) config.refuse("relative_attention_max_distance");
     for (std::int64_t distance = 1 - window; distance < window + bias_margin; ++distance)
-      buckets_.push_back(bucket_of(distance, buckets, farthest));
+      buckets_.push_back(t5_bucket_of(distance, buckets, farthest));
     biases_ = parts.weights->parameter(
         parts.body + "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight",
         {buckets, config.size("num_heads")});
@@ -251,7 +251,7 @@ class AnsweringT5 : public Network {
   double scale_ = 1;
   Embedding words_;
   Embedding answer_words_;
-  Encoder encoder_;
+  T5Encoder encoder_;
   FirstStep decoder_;
 };
 
@@ -273,7 +273,7 @@ class EncoderT5 : public Network {
 
  private:
   Embedding words_;
-  Encoder encoder_;
+  T5Encoder encoder_;
   Linear classifier_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 using Kind = Pickled::Kind;
 using Tensors = std::map<std::string, StoredTensor>;
 
-void require(bool condition) {
+void require_intact(bool condition) {
   if (!condition) throw std::out_of_range("torch file");
 }
 
@@ -31,7 +31,7 @@ bool is_call_of(const Pickled& value, std::string_view function) {
 std::vector<std::int64_t> sizes_in(const Pickled& list) {
   std::vector<std::int64_t> sizes;
   for (const Pickled* item : list.items) {
-    require(item->kind == Kind::integer && item->integer >= 0);
+    require_intact(item->kind == Kind::integer && item->integer >= 0);
     sizes.push_back(item->integer);
   }
   return sizes;
@@ -49,15 +49,15 @@ struct View {
   std::string_view bytes_within(std::string_view bytes) const {
     const auto width = static_cast<std::int64_t>(at::elementSize(type));
     const std::int64_t stored = std::ssize(bytes) / width;
-    require(shape.size() == strides.size() && offset >= 0 && offset <= stored);
+    require_intact(shape.size() == strides.size() && offset >= 0 && offset <= stored);
     if (std::ranges::count(shape, 0) > 0) return bytes.substr(0, 0);
     std::int64_t count = 1;
     for (std::size_t i = 0; i < shape.size(); ++i) {
       std::int64_t reach = 0;
-      require(!__builtin_mul_overflow(shape[i] - 1, strides[i], &reach) && reach <= stored);
+      require_intact(!__builtin_mul_overflow(shape[i] - 1, strides[i], &reach) && reach <= stored);
       count += reach;
     }
-    require(count <= stored - offset);
+    require_intact(count <= stored - offset);
     return bytes.substr(offset * width, count * width);
   }
 };
@@ -115,10 +115,10 @@ Tensors read_zip(const std::filesystem::path& path, const std::shared_ptr<const 
   const auto member = [&](const std::string& name) {
     const std::size_t size = zip.getRecordSize(name);
     const std::string_view bytes = file->bytes().substr(zip.getRecordOffset(name), size);
-    require(bytes.size() == size);
+    require_intact(bytes.size() == size);
     return bytes;
   };
-  require(!zip.hasRecord("byteorder") || member("byteorder") == "little");
+  require_intact(!zip.hasRecord("byteorder") || member("byteorder") == "little");
   PickleReader reader(member("data.pkl"));
   return locate(file, views_in(path, reader.next()),
                 [&](const std::string& key) { return member("data/" + key); });
@@ -129,7 +129,7 @@ Tensors read_stream(const std::filesystem::path& path,
                     const std::shared_ptr<const MappedFile>& file) {
   PickleReader reader(file->bytes());
   reader.next();
-  require(reader.next().integer == 1001);
+  require_intact(reader.next().integer == 1001);
   reader.next();
   const std::map<std::string, View> views = views_in(path, reader.next());
   std::map<std::string_view, std::size_t> widths;
@@ -141,7 +141,7 @@ Tensors read_stream(const std::filesystem::path& path,
     std::uint64_t count = 0;
     const std::string_view data = rest.substr(sizeof count);
     std::memcpy(&count, rest.begin(), sizeof count);
-    require(count <= data.size());
+    require_intact(count <= data.size());
     storages[key->text] = data.substr(0, count * widths.at(key->text));
     rest = data.substr(count * widths.at(key->text));
   }

@@ -15,15 +15,15 @@ namespace {
 constexpr auto run = static_cast<std::size_t>(simd::weights_per_sum);
 
 // In proportion to the probabilities. The likeliest token has 1.
-struct Weights {
+struct TokenWeights {
   std::vector<float> each;
   std::vector<float> runs;  // the sums of `run` at a time, which let most tokens be passed over
   double total = 0;
 };
 
-const Weights& weights_of(std::span<const float> logits, float highest, double temperature) {
+const TokenWeights& weights_of(std::span<const float> logits, float highest, double temperature) {
   constexpr double coldest = 1e-6;
-  thread_local Weights weights;
+  thread_local TokenWeights weights;
   weights.each.resize(logits.size());
   weights.runs.resize((logits.size() + run - 1) / run);
   simd::softmax_weights(logits.data(), std::ssize(logits), highest,
@@ -62,7 +62,7 @@ double mass_of(std::span<const Candidate> candidates) {
 }
 
 // Some of the likeliest tokens: at least `count` of them, or those of at least `mass`.
-std::vector<Candidate> likeliest(const Weights& weights, std::size_t count, double mass) {
+std::vector<Candidate> likeliest(const TokenWeights& weights, std::size_t count, double mass) {
   std::vector<Candidate> candidates;
   for (const float floor : {1e-2F, 1e-3F, 1e-4F, 1e-6F, 1e-9F, 0.F}) {
     candidates.clear();
@@ -117,7 +117,7 @@ TokenOdds::TokenOdds(std::span<const float> logits)
 
 std::int64_t TokenOdds::draw(const Sampling& sampling, double fraction) const {
   if (sampling.temperature == 0) return likeliest_;
-  const Weights& weights = weights_of(logits_, logits_[likeliest_], sampling.temperature);
+  const TokenWeights& weights = weights_of(logits_, logits_[likeliest_], sampling.temperature);
   if (sampling.top_k == 0 && sampling.top_p >= 1) {
     double mass = fraction * weights.total;
     const std::size_t first = run * place_of(weights.runs, mass);
