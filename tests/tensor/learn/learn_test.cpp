@@ -83,13 +83,21 @@ TEST(AdamW, Clips) {
   EXPECT_TRUE(optimizer.state().at("w.moments")[0].allclose(at::tensor({0.6F, 0.8F})));
 }
 
-TEST(Packing, ComputesAGroupsPromptOnce) {
-  std::vector<Example> examples = {{sample_of(1, 14, 10), sample_of(2, 12, 10)},
-                                   {sample_of(3, 5, 2)}};
+TEST(Packing, ComputesSharedBeginningsOnce) {
+  std::vector<Example> examples = {
+      {sample_of(1, 14, 10), sample_of(2, 12, 10)}, {sample_of(3, 5, 2)}, {sample_of(1, 13, 10)}};
   const Packed packed = pack(parts_of(examples, 100).at(0));
-  EXPECT_EQ(packed.batch.ids.size(), 9 + 4 + 2 + 4);
-  EXPECT_THAT(packed.batch.wanted, testing::ElementsAre(9, 10, 11, 12, 13, 14, 16, 17, 18));
-  EXPECT_EQ(parts_of(examples, 18).size(), 2);
+  EXPECT_EQ(packed.batch.ids.size(), 2 + 8 + 3 + 1 + 2);
+  EXPECT_THAT(packed.places, testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 2));
+  EXPECT_EQ(parts_of(examples, 16).size(), 1);
+  EXPECT_EQ(parts_of(examples, 14).size(), 3);
+}
+
+TEST(Packing, KeepsTheMasksOfLongSamplesSmall) {
+  std::vector<Example> examples = {{sample_of(1, 3000, 2990), sample_of(2, 3000, 2990)},
+                                   {sample_of(3, 9, 4)}};
+  const Packed packed = pack(parts_of(examples, 10'000).at(0));
+  EXPECT_EQ(packed.batch.ids.size(), 4 + 4 + 2990 + 9 + 9);
 }
 
 TEST(LogProbabilities, AreRightOverManyChunks) {
@@ -123,8 +131,10 @@ at::Tensor gradient_of(const Checkpoint& checkpoint, const LearnerOptions& optio
     if (name.ends_with("lora_B.weight"))
       tensor.detach().copy_(random_tensor(name, 0, tensor.sizes(), 0.05, true));
   }
-  std::vector<Example> examples = {
-      {sample_of(1, objective_length(options), 9)}, {sample_of(2, 21, 3)}, {sample_of(3, 33, 30)}};
+  std::vector<Example> examples = {{sample_of(1, objective_length(options), 9)},
+                                   {sample_of(2, 21, 3)},
+                                   {sample_of(3, 33, 30)},
+                                   {sample_of(1, 14, 9)}};
   learn(policy, examples);
   std::vector<at::Tensor> all;
   for (const auto& [name, tensor] : policy.weights().learned())

@@ -25,7 +25,10 @@ at::Tensor causal_attention(const at::Tensor& query, const at::Tensor& key, cons
     const CachedSegment& sequence = layout.sequences[i];
     const std::int64_t before = sequence.rows.position;
     const auto whole = [&](const std::vector<at::Tensor>& parts) {
-      return by_head(before > 0 ? at::cat({parts.at(sequence.prefix), parts[i]}) : parts[i]);
+      std::vector path = {parts[i]};
+      for (const std::size_t prefix : layout.prefixes_of(sequence))
+        path.insert(path.begin(), parts[prefix]);
+      return by_head(before > 0 ? at::cat(path) : parts[i]);
     };
     std::optional<at::Tensor> mask;
     if (before > 0) {

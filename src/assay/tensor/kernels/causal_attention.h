@@ -1,5 +1,5 @@
 // Attention without a cache, and without holding the scores, in the two forms that ops.h describes.
-// Each sequence attends to itself and to its prefix. `key` and `value` may have fewer heads.
+// Each sequence attends to itself and to its prefixes. `key` and `value` may have fewer heads.
 #pragma once
 
 #include <ATen/core/Tensor.h>

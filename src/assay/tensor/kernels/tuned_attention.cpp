@@ -35,11 +35,13 @@ struct Block {
 
 std::vector<Block> blocks_of(const CacheLayout& layout) {
   std::vector<Block> blocks;
-  for (const auto& [rows, table, prefix] : layout.sequences) {
+  for (const CachedSegment& sequence : layout.sequences) {
+    const Segment& rows = sequence.rows;
     for (int64_t done = 0; done < rows.count; done += block_tokens) {
       const int64_t count = std::min(block_tokens, rows.count - done);
       Keys keys = {{rows.offset, done + count, rows.position}};
-      if (rows.position > 0) keys.push_back(layout.sequences.at(prefix).rows);
+      for (const std::size_t prefix : layout.prefixes_of(sequence))
+        keys.push_back(layout.sequences[prefix].rows);
       blocks.push_back({{rows.offset + done, count, rows.position + done}, std::move(keys)});
     }
   }

@@ -30,8 +30,8 @@ constexpr std::int64_t kv_block = 16;
 struct CachedSegment {
   Segment rows;
   std::span<const std::int64_t> blocks;  // of the whole sequence, up to the last of these rows
-  std::size_t prefix =
-      0;  // without a cache, the earlier segment that holds the tokens before these
+  // Without a cache, the earlier segment that ends where this one starts.
+  std::size_t prefix = 0;
 };
 
 struct CacheLayout {
@@ -40,6 +40,14 @@ struct CacheLayout {
   // Blocks that sequences shared until now, and their copies.
   std::vector<std::int64_t> copied_from;
   std::vector<std::int64_t> copied_to;
+
+  // Without a cache, the segments that hold the tokens before those of one, the nearest first.
+  std::vector<std::size_t> prefixes_of(const CachedSegment& segment) const {
+    std::vector<std::size_t> all;
+    for (const auto* at = &segment; at->rows.position > 0; at = &sequences.at(at->prefix))
+      all.push_back(at->prefix);
+    return all;
+  }
 };
 
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t step) {

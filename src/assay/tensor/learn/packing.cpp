@@ -1,57 +1,78 @@
 #include "assay/tensor/learn/packing.h"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 namespace assay {
 namespace {
 
-// The tokens that are computed once for the whole group.
-template <typename Pointer>
-std::size_t shared_size(std::span<const Pointer> group) {
-  // Plain attention to a prefix needs a mask with a value for each pair of tokens.
-  constexpr std::size_t largest_mask = 4 << 20;
-  if (group.size() < 2) return 0;
-  const auto& ids = group[0]->tokens.ids;
-  std::size_t shared = ids.size();
-  for (const Sample* sample : group) {
-    const std::size_t same = std::ranges::mismatch(ids, sample->tokens.ids).in1 - ids.begin();
-    shared = std::min({shared, same, sample->scored_token.value_or(sample->first_target() - 1)});
-  }
-  const auto is_too_long = [&](const Sample* sample) {
-    return (sample->size() - shared) * sample->size() > largest_mask;
-  };
-  return std::ranges::any_of(group, is_too_long) ? 0 : shared;
-}
+using std::int64_t;
+using Ids = std::span<const int64_t>;
 
 // Nothing reads what follows.
-std::size_t rows_of(const Sample& sample) {
-  if (sample.scored_token) return *sample.scored_token + 1;
-  return sample.is_target.empty() ? sample.size() : sample.size() - 1;
+Ids computed_ids(const Sample& sample) {
+  const Ids ids = sample.tokens.ids;
+  if (sample.scored_token) return ids.first(*sample.scored_token + 1);
+  return sample.is_target.empty() ? ids : ids.first(ids.size() - 1);
 }
 
-template <typename Pointer>
-std::size_t size_of(std::span<const Pointer> group) {
-  const std::size_t shared = shared_size(group);
-  std::size_t size = shared;
-  for (const Sample* sample : group) size += rows_of(*sample) - shared;
+// Tokens that its members have in common, after those of its parent.
+struct Branch {
+  std::vector<std::size_t> members;
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::size_t parent = 0;  // if `from` is not 0
+};
+
+// What follows `branch`: a branch for each token that comes next in a member.
+std::vector<Branch> forks_of(const Branch& branch, std::size_t index, std::span<const Ids> all) {
+  // Plain attention to a prefix needs a mask with a value for each pair of tokens.
+  constexpr std::size_t largest_mask = 4 << 20;
+  std::map<int64_t, std::vector<std::size_t>> by_next;
+  for (const std::size_t member : branch.members) {
+    if (all[member].size() > branch.to) by_next[all[member][branch.to]].push_back(member);
+  }
+  std::vector<Branch> forks;
+  for (auto& [next, members] : by_next) {
+    Ids common = all[members[0]];
+    for (const std::size_t member : members)
+      common = {common.begin(), std::ranges::mismatch(common, all[member]).in1};
+    const bool starts_anew = (common.size() - branch.to) * common.size() > largest_mask;
+    forks.push_back({std::move(members), starts_anew ? 0 : branch.to, common.size(), index});
+  }
+  return forks;
+}
+
+// Parents come first.
+std::vector<Branch> tree_of(std::span<const Ids> all) {
+  Branch root{.members = std::vector<std::size_t>(all.size())};
+  std::iota(root.members.begin(), root.members.end(), 0);
+  std::vector<Branch> tree = forks_of(root, 0, all);
+  for (std::size_t i = 0; i < tree.size(); ++i)
+    std::ranges::move(forks_of(tree[i], i, all), std::back_inserter(tree));
+  return tree;
+}
+
+template <typename Samples>
+std::vector<Ids> ids_of(const Samples& samples) {
+  std::vector<Ids> all;
+  all.reserve(samples.size());
+  for (const Sample* sample : samples) all.push_back(computed_ids(*sample));
+  return all;
+}
+
+template <typename Samples>
+std::size_t size_of(const Samples& samples) {
+  const std::vector<Ids> all = ids_of(samples);
+  std::size_t size = 0;
+  // An encoder's tokens attend to later ones too, so none is shared.
+  if (!samples.empty() && !samples[0]->right_outputs.empty()) {
+    for (const Ids ids : all) size += ids.size();
+    return size;
+  }
+  for (const Branch& branch : tree_of(all)) size += branch.to - branch.from;
   return size;
-}
-
-void add_sample(const Sample& sample, std::size_t shared, std::size_t prefix, Packed& packed) {
-  DecoderBatch& batch = packed.batch;
-  const std::int64_t first_row = std::ssize(batch.ids) - static_cast<std::int64_t>(shared);
-  batch.add(std::span(sample.tokens.ids).subspan(shared, rows_of(sample) - shared),
-            static_cast<std::int64_t>(shared), {});
-  batch.layout.sequences.back().prefix = prefix;
-  if (sample.scored_token) {
-    batch.wanted.push_back(std::ssize(batch.ids) - 1);
-    return;
-  }
-  for (std::int64_t token = 1; token < std::ssize(sample.is_target); ++token) {
-    if (!sample.is_target[token]) continue;
-    batch.wanted.push_back(first_row + token - 1);
-    packed.targets.push_back(sample.tokens.ids[token]);
-  }
 }
 
 }  // namespace
@@ -59,7 +80,7 @@ void add_sample(const Sample& sample, std::size_t shared, std::size_t prefix, Pa
 std::size_t packed_size(const Example& example) {
   std::vector<const Sample*> group;
   for (const Sample& sample : example) group.push_back(&sample);
-  return size_of<const Sample*>(group);
+  return size_of(group);
 }
 
 std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens) {
@@ -69,15 +90,13 @@ std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens) {
 std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
                            const std::function<bool(const Sample&)>& is_wanted) {
   std::vector<Part> parts;
-  std::size_t used = 0;
   const auto add = [&](std::span<Sample* const> group) {
-    if (parts.empty() || used + size_of(group) > tokens) {
-      parts.emplace_back();
-      used = 0;
-    }
-    used += size_of(group);
-    parts.back().samples.insert(parts.back().samples.end(), group.begin(), group.end());
-    parts.back().groups.push_back(group.size());
+    Part joined = parts.empty() ? Part() : parts.back();
+    joined.samples.insert(joined.samples.end(), group.begin(), group.end());
+    if (parts.empty() || size_of(joined.samples) > tokens)
+      parts.push_back({{group.begin(), group.end()}});
+    else
+      parts.back() = std::move(joined);
   };
   for (Example& example : examples) {
     std::vector<Sample*> group;
@@ -85,9 +104,9 @@ std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
       if (is_wanted && !is_wanted(sample)) continue;
       group.push_back(&sample);
       // A long prompt is worth a pass that is over the limit by as much.
-      const std::span<Sample* const> all(group);
-      if (!is_wanted || group.size() == 1 || size_of(all) - shared_size(all) <= tokens) continue;
-      add(all.first(group.size() - 1));
+      if (!is_wanted || group.size() == 1 || size_of(group) < tokens + sample.first_target())
+        continue;
+      add(std::span(group).first(group.size() - 1));
       group = {&sample};
     }
     if (!group.empty()) add(group);
@@ -97,13 +116,36 @@ std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
 
 Packed pack(const Part& part) {
   Packed packed;
-  std::span<Sample* const> rest = part.samples;
-  for (const std::size_t size : part.groups) {
-    const std::size_t shared = shared_size(rest.first(size));
-    const std::size_t prefix = packed.batch.layout.sequences.size();
-    if (shared > 0) packed.batch.add(std::span(rest[0]->tokens.ids).first(shared), 0, {});
-    for (const Sample* sample : rest.first(size)) add_sample(*sample, shared, prefix, packed);
-    rest = rest.subspan(size);
+  DecoderBatch& batch = packed.batch;
+  const std::vector<Ids> all = ids_of(part.samples);
+  std::vector<std::vector<int64_t>> rows(all.size());  // of each sample's tokens
+  for (const auto& [members, from, to, parent] : tree_of(all)) {
+    for (const std::size_t member : members) {
+      rows[member].resize(to);
+      std::ranges::generate(std::span(rows[member]).subspan(from),
+                            [row = std::ssize(batch.ids)]() mutable { return row++; });
+    }
+    batch.add(all[members[0]].subspan(from, to - from), static_cast<int64_t>(from), {});
+    batch.layout.sequences.back().prefix = parent;
+  }
+
+  std::map<std::pair<int64_t, int64_t>, int64_t> places;
+  const auto want = [&](int64_t row, int64_t target) {
+    const auto [place, is_new] = places.emplace(std::pair(row, target), std::ssize(places));
+    packed.places.push_back(place->second);
+    if (!is_new) return;
+    batch.wanted.push_back(row);
+    packed.targets.push_back(target);
+  };
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Sample& sample = *part.samples[i];
+    if (sample.scored_token) {
+      want(rows[i].back(), 0);
+      continue;
+    }
+    for (std::size_t token = 1; token < sample.is_target.size(); ++token) {
+      if (sample.is_target[token]) want(rows[i][token - 1], sample.tokens.ids[token]);
+    }
   }
   return packed;
 }

@@ -1,4 +1,5 @@
 // Samples go through the model end to end, without padding and without attending to each other.
+// Tokens with which several samples begin are computed once, so a pass is a tree of segments.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,6 @@ namespace assay {
 // What one forward and backward pass takes.
 struct Part {
   std::vector<Sample*> samples;
-  std::vector<std::size_t> groups;  // the sizes of its runs of samples that have one prompt
 };
 
 // In order, with at most `tokens` in each, unless one example has more.
@@ -24,8 +24,9 @@ std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
 std::size_t packed_size(const Example& example);
 
 struct Packed {
-  DecoderBatch batch;                 // the samples of a group share the rows of their prompt
+  DecoderBatch batch;
   std::vector<std::int64_t> targets;  // of the wanted rows
+  std::vector<std::int64_t> places;   // among those, of each target or score of each sample
 };
 
 Packed pack(const Part& part);

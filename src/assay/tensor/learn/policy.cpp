@@ -50,9 +50,13 @@ TokenScores Policy::scores_of(const Decoder& decoder, const Part& part, double t
   const Packed rows = packed(part);
   const at::Tensor states = decoder.states(rows.batch, nullptr);
   const LinearWeights head = decoder.head().training_weights();
-  if (weights_.trains_tuned() && !with_entropies)
-    return {tuned::log_probabilities(states, head, rows.targets, temperature)};
-  const auto columns = plain::token_scores(states, head, rows.targets, temperature).unbind(1);
+  if (weights_.trains_tuned() && !with_entropies) {
+    return {select_rows(tuned::log_probabilities(states, head, rows.targets, temperature),
+                        rows.places)};
+  }
+  const auto columns =
+      select_rows(plain::token_scores(states, head, rows.targets, temperature), rows.places)
+          .unbind(1);
   return {columns[0], columns[1]};
 }
 
@@ -70,7 +74,10 @@ at::Tensor Policy::reference_log_probabilities(const Part& part, double temperat
 }
 
 at::Tensor Policy::outputs(const Part& part) {
-  if (decoder_) return decoder_->forward(packed(part).batch, nullptr);
+  if (decoder_) {
+    const Packed rows = packed(part);
+    return select_rows(decoder_->forward(rows.batch, nullptr), rows.places);
+  }
   PackedBatch batch;
   for (const Sample* sample : part.samples) batch.add(sample->tokens);
   return encoder_->forward(batch);

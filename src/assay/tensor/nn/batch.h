@@ -28,7 +28,7 @@ struct PackedBatch {
 struct DecoderBatch {
   std::vector<std::int64_t> ids;
   CacheLayout layout;
-  std::vector<std::int64_t> wanted;  // the rows whose logits are read, ascending
+  std::vector<std::int64_t> wanted;  // the rows whose logits are read
   bool recomputes = false;           // the backward pass runs each layer again, to save memory
 
   void add(std::span<const std::int64_t> tokens, std::int64_t position,

@@ -3,7 +3,9 @@
 #include <ATen/ops/empty.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "assay/tensor/kernels/causal_attention.h"
@@ -123,7 +125,8 @@ at::Tensor Decoder::run_layer(int64_t index, at::Tensor x, const at::Tensor& tur
   const Layer& layer = layers_[index];
   at::Tensor mixed = attend(index, norm(x, layer.before_attention), turns, batch, cache);
   // Of the other rows, the last layer needs only the keys and values.
-  if (index + 1 == config_.layers && batch.wanted.size() < batch.ids.size()) {
+  if (index + 1 == config_.layers &&
+      !std::ranges::equal(batch.wanted, std::views::iota(int64_t{0}, x.size(0)))) {
     x = select_rows(x, batch.wanted);
     mixed = select_rows(mixed, batch.wanted);
   }
