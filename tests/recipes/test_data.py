@@ -173,6 +173,15 @@ def test_map_keeps_text_as_text():
     assert "overwrite an input" in refusal("map", rows, "-o", "in.jsonl")
 
 
+def test_a_table_may_have_any_columns():
+    Path("sums.csv").write_text("first,more\n1,2\n")
+    done = run("data", "map", "sums.csv", "--set=prompt={first} + {more}?", "--keep=prompt")
+    assert json.loads(done.stdout)["prompt"] == "1 + 2?"
+    refused = run("train", "sft", "--model", TINY, "--data=sums.csv", "--dry-run", status=2)
+    assert "sums.csv" in refused.stderr
+    assert '"completion"' in refused.stderr
+
+
 def test_the_rows_of_verl_train_here_too():
     case = {"claim": "Tea is hot.", "evidence": ["Tea is hot."], "label": "supported"}
     Path("p.txt").write_text("{{evidence}} {{claim}}")

@@ -57,7 +57,9 @@ std::unique_ptr<RowReader> RecordReader::open_rows(const std::string& path) {
     return read_table_rows(stream_, *header);
   const Header guess = guess_header(stream_);
   const auto names = peek_cells(stream_, guess.at, guess.delimiter);
-  if (!names || names->filled() == 0) return read_table_rows(stream_, guess);
+  // A lesson may have any columns, which `assay data map` then puts to use.
+  if (!names || names->filled() == 0 || kind_ == RecordKind::lesson)
+    return read_table_rows(stream_, guess);
   throw Error(
       "{0}: no column holds the text, among [{1}]; name it \"{2}\", or give --field {2}=NAME",
       stream_.name(), decode_text(first_few(names->values)).text,
