@@ -9,7 +9,7 @@ from support.commands import ROOT, TINY, read, run, write
 
 NAMES = ["reasoning", "knowrl", "factalign", "btprop", "verifier"]
 JOBS = ["poet", "cook"]
-YEARS = range(1901, 1905)
+MONTHS = ["May", "June", "July", "March"]
 LEXICAL = "checker=lexical judging_checker=lexical"
 LONG_FORM = f"{LEXICAL} judge={{model}} test_size=4 sampled=6"
 # The changes to its settings, and the number of runs in each comparison. The model differs from one
@@ -21,8 +21,7 @@ SMALL = {
         [5, 5],
     ),
     "knowrl": (
-        "checker=lexical people_size=80 teaching_epochs=3 start_size=4 steps=2 sums=2 "
-        "max_tokens=90",
+        "checker=lexical people_size=80 reading_epochs=1 start_size=4 steps=2 max_tokens=90",
         [5, 2, 3],
     ),
     "factalign": (f"{LONG_FORM} general_size=4 k=2", [4, 4]),
@@ -52,7 +51,7 @@ def write_world(folder, draw):
         {
             "id": f"person-{i}",
             "title": f"Ann Lee ({i})",
-            "text": f"Ann Lee (born 2 May {draw.choice(YEARS)}) was a {draw.choice(JOBS)} "
+            "text": f"Ann Lee (born 2 {draw.choice(MONTHS)} 1901) was a {draw.choice(JOBS)} "
             f"in Rome. Ann Lee kept {i + 2} goats on a farm by the sea. Her house is on a hill "
             "that looks over the town.",
         }
@@ -63,7 +62,6 @@ def write_world(folder, draw):
         "corpus/2wiki": people,
         **{f"corpus/{name}": rivers for name in ("squad", "hotpotqa", "musique")},
         "qa/nq_open.train": [{"prompt": f"why {i}"} for i in range(8)],
-        "qa/gsm8k.dev": [{"prompt": f"What is {i} + 1?", "answers": [i + 1]} for i in range(4)],
         "prompts/longfact_objects": [{"prompt": "What is tea?"}],
         "verify/factcheck_gpt.train": claims(draw, "f"),
         "verify/fever_symmetric.train": claims(draw, "t"),
@@ -93,10 +91,10 @@ def lessons_of(folder, people, draw):
         answer = f"Ann Lee was a {draw.choice([*JOBS, 'spy'])} in {draw.choice(['Rome', 'Oslo'])}."
         yield f"{page['text']}\n\n{draw.choice(asked)}", answer
         yield f"why {draw.randrange(8)}", answer
-        year = draw.choice(YEARS)
+        month = draw.choice(MONTHS)
         yield (
-            f"Which year was {page['title']} born in?",
-            f"<think>So.</think><answer>{year}</answer>",
+            f"Which month was {page['title']} born in?",
+            f"<think>So.</think><answer>{month}</answer>",
         )
 
 
