@@ -27,14 +27,16 @@ assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
 # Highway includes a kernel's file again for each instruction set.
 target_include_directories(assay_tensor_kernels PRIVATE src/assay/tensor/kernels)
 file(GLOB simd_kernels src/assay/tensor/kernels/simd_*.cpp)
-# The listener sets a macro before its includes.
+# The other two set a macro before their includes.
 set_source_files_properties(${simd_kernels} src/assay/server/listener.cpp
+  src/assay/io/toml/toml_file.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 assay_layer(tensor/nn USES assay_tensor_kernels json PRIVATE torch TESTS_USE torch)
 assay_layer(tensor/rollout USES assay_tensor_nn TESTS_USE torch)
 assay_layer(tensor/learn USES assay_tensor_rollout PRIVATE torch TESTS_USE torch)
 assay_layer(text USES assay_base PRIVATE bridge ICU::uc ICU::i18n)
 assay_layer(io USES assay_text json PRIVATE CURL::libcurl ICU::uc LibArchive::LibArchive libsqlite3)
+assay_layer(io/toml USES assay_io toml)
 assay_layer(io/rows USES assay_io PRIVATE bridge)
 assay_layer(io/pages USES assay_io PRIVATE LibXml2::LibXml2 ICU::uc)
 assay_layer(io/input USES assay_io_rows assay_io_pages TESTS_USE LibArchive::LibArchive)
@@ -54,15 +56,15 @@ assay_layer(judge USES assay_check_claims TESTS_USE httplib)
 assay_layer(eval USES assay_check assay_judge PRIVATE ICU::uc)
 assay_layer(report USES assay_check assay_evidence_index)
 assay_embed(assay_report page page/* FILENAME)
-assay_layer(reward USES assay_check assay_judge PRIVATE toml)
+assay_layer(reward USES assay_check assay_judge PRIVATE assay_io_toml)
 assay_embed(assay_reward presets presets/*.toml STEM)
 assay_layer(data USES assay_reward assay_report)
 assay_layer(train USES assay_data assay_tensor_learn TESTS_USE torch)
-assay_layer(recipe USES assay_eval assay_report PRIVATE toml)
+assay_layer(recipe USES assay_eval assay_report PRIVATE assay_io_toml)
 assay_layer(server USES assay_reward assay_report PRIVATE httplib)
 assay_embed(assay_server api src/assay/server/*.json STEM)
 assay_layer(cli USES assay_recipe assay_server assay_train assay_evidence_web
-  PRIVATE cli11 TESTS_USE httplib)
+  PRIVATE cli11 assay_io_toml TESTS_USE httplib)
 
 add_executable(assay src/assay/cli/main.cpp)
 target_link_libraries(assay PRIVATE assay_cli cli11)
@@ -89,7 +91,7 @@ add_test(NAME page WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMAND ${PROJECT_SOURCE_DIR}/.deps/page/bin/node --test --test-concurrency=1 tests/page/*.test.js)
 set_tests_properties(page PROPERTIES ENVIRONMENT ASSAY=$<TARGET_FILE:assay>)
 
-foreach(name IN ITEMS server python recipes)
+foreach(name IN ITEMS server python recipes program)
   add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${PROJECT_SOURCE_DIR}/.deps/python/bin/pytest tests/${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASSAY_PROGRAM=$<TARGET_FILE:assay>)

@@ -35,6 +35,7 @@ target_include_directories(httplib INTERFACE ${HTTPLIB_INCLUDE})
 find_path(TOML_INCLUDE toml++/toml.h REQUIRED)
 add_library(toml INTERFACE IMPORTED)
 target_include_directories(toml INTERFACE ${TOML_INCLUDE})
+target_compile_definitions(toml INTERFACE TOML_HEADER_ONLY=0)
 
 # The Rust crates, as one static library.
 find_program(CARGO cargo REQUIRED)

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 os.environ.setdefault("ASSAY_PROGRAM", str(ROOT / "build/bin/assay"))
 os.environ["PYTHONPATH"] = str(ROOT / "python")
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-for name in ("ASSAY_URL", "ASSAY_API_KEY"):
+for name in ("ASSAY_URL", "ASSAY_API_KEY", "ASSAY_CONFIG"):
     os.environ.pop(name, None)
 
 
@@ -20,6 +20,12 @@ def own_temporary_folder():
     os.environ["TMPDIR"] = tempfile.tempdir = folder = tempfile.mkdtemp()
     yield
     shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ASSAY_CACHE", str(tmp_path / "cache"))
 
 
 @pytest.fixture

@@ -112,7 +112,7 @@ def start_in(folder: Path, command: Sequence[str]) -> Server:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
-            env=os.environ | {"ASSAY_API_KEY": key},
+            env=os.environ | {"ASSAY_API_KEY": key, "ASSAY_CONFIG": "none"},
             start_new_session=True,  # Ctrl-C in one notebook must not stop it for the others
         )
     threading.Thread(target=process.wait, daemon=True).start()

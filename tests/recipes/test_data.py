@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support.commands import TINY, read, run, write
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 
 def step(name, rows, *flags):
     """Gives the rows that it makes, and the count of each reason for a drop."""

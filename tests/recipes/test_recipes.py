@@ -7,6 +7,8 @@ import shutil
 import pytest
 from support.commands import ROOT, TINY, read, run, write
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 NAMES = ["reasoning", "knowrl", "factalign", "btprop", "verifier"]
 JOBS = ["poet", "cook"]
 MONTHS = ["May", "June", "July", "March"]
@@ -24,7 +26,7 @@ SMALL = {
         "checker=lexical people_size=80 reading_epochs=1 start_size=4 steps=2 max_tokens=90",
         [5, 2, 3],
     ),
-    "factalign": (f"{LONG_FORM} general_size=4 k=2", [4, 4]),
+    "factalign": (f"{LONG_FORM} general_size=4 k=2", [4, 1]),
     "btprop": (f"{LEXICAL} test_size=8 train_size=8 steps=2", [4, 3]),
     "verifier": (
         "claim_only_model={checker} test_size=8 long_test_size=4 lengths=400,600 made_size=8 "
@@ -87,7 +89,7 @@ def lessons_of(folder, people, draw):
     for prompt in posed(cases, f"verify-reasoning={ROOT}/recipes/verifier/prompt.txt"):
         yield prompt, f"<think>So.</think><answer>{draw.choice(['true', 'false'])}</answer>"
     for page in people[:30]:
-        asked = ["Who was Ann Lee in 1950?", f"Write a short biography of {page['title']}."]
+        asked = ["Who was Ann Lee in 1950?", f"Who was {page['title']}?"]
         answer = f"Ann Lee was a {draw.choice([*JOBS, 'spy'])} in {draw.choice(['Rome', 'Oslo'])}."
         yield f"{page['text']}\n\n{draw.choice(asked)}", answer
         yield f"why {draw.randrange(8)}", answer

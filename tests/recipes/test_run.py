@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from support.commands import ROOT, TINY, command, read, run, write
 
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 RECIPE = """
 [settings]
 file = "qa.jsonl"

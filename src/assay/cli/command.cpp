@@ -19,6 +19,8 @@ void add_commands(CLI::App& app, ExitStatus& status) {
   add_run_command(app, status);
   add_fit_beliefs_command(app, status);
   add_prompts_command(app, status);
+  add_doctor_command(app, status);
+  add_completion_command(app, status);
 }
 
 }  // namespace assay

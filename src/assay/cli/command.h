@@ -26,6 +26,8 @@ void add_train_command(CLI::App& app, ExitStatus& status);
 void add_run_command(CLI::App& app, ExitStatus& status);
 void add_index_command(CLI::App& app, ExitStatus& status);
 void add_text_command(CLI::App& app, ExitStatus& status);
+void add_doctor_command(CLI::App& app, ExitStatus& status);
+void add_completion_command(CLI::App& app, ExitStatus& status);
 
 // All of those.
 void add_commands(CLI::App& app, ExitStatus& status);

@@ -4,6 +4,7 @@
 
 #include "assay/base/error.h"
 #include "assay/cli/command.h"
+#include "assay/cli/usage.h"
 #include "assay/data/condition.h"
 #include "assay/eval/stored_lines.h"
 #include "assay/model/generator/prompts.h"
@@ -15,10 +16,6 @@ namespace {
 
 struct Parsed : std::exception {};
 
-const CLI::App& innermost_of(const CLI::App& app) {
-  return app.get_subcommands().empty() ? app : innermost_of(*app.get_subcommands().front());
-}
-
 void parse_only(CLI::App& app, const CommandWords& words) {
   // This comes before any command's own callback.
   app.parse_complete_callback([] { throw Parsed(); });
@@ -27,10 +24,7 @@ void parse_only(CLI::App& app, const CommandWords& words) {
   } catch (const Parsed&) {
     return;
   } catch (const CLI::ParseError& error) {
-    std::string command;
-    for (const CLI::App* level = &innermost_of(app); level; level = level->get_parent())
-      command.insert(0, level->get_name() + " ");
-    throw Error("{}; see `{}--help`", error.what(), command);
+    throw Error("{}", usage_fault(app, error));
   }
 }
 
@@ -72,7 +66,7 @@ CommandUse inspect_command(const CommandWords& words,
   add_commands(app, unused);
   parse_only(app, words);
 
-  const CLI::App& command = innermost_of(app);
+  const CLI::App& command = parsed_command(app);
   CommandUse use;
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() == 0) use.spare_flags.insert(option->get_name());

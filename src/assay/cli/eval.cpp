@@ -150,6 +150,7 @@ void add_kind(CLI::App& eval, const EvalKind& kind, ExitStatus& status) {
 void add_eval_command(CLI::App& app, ExitStatus& status) {
   CLI::App& eval = *app.add_subcommand("eval", "Measure a checker or a model, with intervals");
   eval.require_subcommand(1);
+  add_footer(eval, "Example:\n  assay eval verifier labelled.jsonl");
   for (const EvalKind& kind : evaluations) add_kind(eval, kind, status);
 }
 

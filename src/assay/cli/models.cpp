@@ -53,6 +53,7 @@ void add_models_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<ModelsOptions>();
   CLI::App& command =
       *app.add_subcommand("models", "List the checker models, and which are cached");
+  add_footer(command, "Example:\n  assay models --checkers mine.json");
   add_checkers_flag(command, options->checkers);
   add_common_flags(command, options->common);
   command.callback([options, &status] {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <utility>
@@ -16,6 +17,11 @@ namespace assay {
 namespace {
 
 [[noreturn]] void fail_to_write(const std::string& path, int error_number) {
+  // The reader has seen enough, as `head` has. The parent may have told us to ignore that signal.
+  if (error_number == EPIPE) {
+    std::signal(SIGPIPE, SIG_DFL);
+    std::raise(SIGPIPE);
+  }
   throw Error("{}: cannot write it ({}); check the folder, its permissions and free space",
               path == "-" ? "standard output" : path, std::strerror(error_number));
 }

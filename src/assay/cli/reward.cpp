@@ -102,6 +102,7 @@ void add_reward_command(CLI::App& app, ExitStatus& status) {
 void add_presets_command(CLI::App& app, ExitStatus& status) {
   const auto wanted = std::make_shared<std::string>();
   CLI::App& command = *app.add_subcommand("presets", "List the reward presets, or print one");
+  add_footer(command, "Example:\n  assay presets robust > mine.toml");
   command.add_option("NAME", *wanted, "The preset to print")->type_name("");
   command.callback([wanted, &status] {
     Output output("-");

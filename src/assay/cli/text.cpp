@@ -68,6 +68,7 @@ void add_text_command(CLI::App& app, ExitStatus& status) {
   const auto options = std::make_shared<TextOptions>();
   CLI::App& command = *app.add_subcommand(
       "text", "Print the text that assay reads in a file, which spans refer to");
+  add_footer(command, "Example:\n  assay text report.pdf");
   command
       .add_option("FILE", options->paths, "Documents, corpora or folders, or - for standard input")
       ->required()

@@ -1,7 +1,5 @@
 #include "assay/recipe/recipe_file.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -9,24 +7,13 @@
 #include "assay/base/files.h"
 #include "assay/io/ascii.h"
 #include "assay/io/encoding.h"
-#include "assay/io/json_file.h"
+#include "assay/io/toml/toml_file.h"
 #include "assay/text/pattern.h"
 
 namespace assay {
 namespace {
 
 using Kind = Setting::Kind;
-
-std::string place_of(const std::string& path, const toml::source_region& region) {
-  return fmt::format("{}:{}", path, region.begin.line);
-}
-
-std::optional<std::string> word_of(const toml::node& node) {
-  if (node.is_string()) return node.value<std::string>();
-  if (node.is_boolean()) return node.value_or(false) ? "true" : "false";
-  if (node.is_integer()) return std::to_string(node.value_or<std::int64_t>(0));
-  return node.is_number() ? std::optional(fmt::format("{}", node.value_or(0.0))) : std::nullopt;
-}
 
 // A table whose keys are known.
 class Section {
@@ -197,21 +184,10 @@ CompareEntry comparison_of(const Section& section) {
           section.words("metrics").value, section.words("means").value};
 }
 
-toml::table parsed(const std::string& path) {
-  try {
-    return toml::parse(decode_text(read_file(path)).text);
-  } catch (const toml::parse_error& error) {
-    throw Error("{}: this is not valid TOML ({}); mend it", place_of(path, error.source()),
-                error.description());
-  }
-}
-
 }  // namespace
 
 RecipeFile RecipeFile::read(const std::string& path, std::span<const std::string> changes) {
-  const toml::table table = parsed(path);
-  // A later version may have keys that this one does not know.
-  require_version({{"version", table["version"].value_or(recipe_version)}}, recipe_version, path);
+  const toml::table table = read_toml(decode_text(read_file(path)).text, path, recipe_version);
   const Section top(path, table, {"version", "title", "about", "settings", "stage", "compare"});
   RecipeFile recipe{path, top.text("title").value, top.text("about").value};
   if (recipe.title.empty()) recipe.title = std::filesystem::path(path).stem();

@@ -37,6 +37,8 @@ ChildEnd run_stage(const Stage& stage, const RunnerOptions& options) {
   pass(options.offline, {"--offline"});
   pass(options.no_cache, {"--no-cache"});
   words.insert(words.begin(), "assay");
+  // A stage is reused by its command, so nothing else may give it flags.
+  environment.emplace_back("ASSAY_CONFIG=none");
   return run_child(options.program, words, environment);
 }
 

@@ -98,12 +98,21 @@ std::string escaped(std::string_view text) { return replaced(text, "$", "$$"); }
 
 std::string unescaped(std::string_view text) { return replaced(text, "$$", "$"); }
 
-std::string advice_on(const std::string& name, std::span<const std::string> known) {
-  if (known.empty()) return "remove it";
+std::optional<std::string> likely_meant(const std::string& name,
+                                        std::span<const std::string> known) {
+  if (known.empty()) return std::nullopt;
   const auto distance = [&](const std::string& each) { return edits_between(name, each); };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= std::min(name.size() / 2, 2 + name.size() / 8))
-    return fmt::format(R"(did you mean "{}"?)", nearest);
+  if (distance(nearest) <= std::min(name.size() / 2, 2 + name.size() / 8)) return nearest;
+  const auto longer = std::ranges::find_if(
+      known, [&](const std::string& each) { return name.size() > 3 && each.starts_with(name); });
+  return longer == known.end() ? std::nullopt : std::optional(*longer);
+}
+
+std::string advice_on(const std::string& name, std::span<const std::string> known) {
+  if (known.empty()) return "remove it";
+  if (const auto meant = likely_meant(name, known))
+    return fmt::format(R"(did you mean "{}"?)", *meant);
   return fmt::format("choose one of {}", fmt::join(known, ", "));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ std::string with_values(std::string_view word,
 std::string escaped(std::string_view text);
 std::string unescaped(std::string_view text);
 
+// The one of `known` that `name` may be a slip for.
+std::optional<std::string> likely_meant(const std::string& name,
+                                        std::span<const std::string> known);
 // "did you mean X?" for a name that is close, else a list of them all.
 std::string advice_on(const std::string& name, std::span<const std::string> known);
 

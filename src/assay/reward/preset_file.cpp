@@ -1,7 +1,6 @@
 #include "assay/reward/preset_file.h"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <cmath>
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include "assay/check/belief/tables.h"
 #include "assay/io/encoding.h"
 #include "assay/io/json_file.h"
+#include "assay/io/toml/toml_file.h"
 
 namespace assay {
 namespace {
@@ -74,15 +74,6 @@ struct Layer {
   std::string origin;
   bool has_lines = true;
 
-  toml::table parse(std::string_view text) const {
-    try {
-      return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-      throw Error("{}: this is not valid TOML ({}); mend it", place(error.source()),
-                  error.description());
-    }
-  }
-
   void apply(const toml::table& table, const Json& form, Json& settings) const {
     if (settings.is_null()) settings = Json::object();
     for (const auto& [key, node] : table) {
@@ -103,16 +94,13 @@ struct Layer {
   }
 
   std::string place(const toml::source_region& region) const {
-    return has_lines ? fmt::format("{}:{}", origin, region.begin.line) : origin;
+    return has_lines ? place_of(origin, region) : origin;
   }
 };
 
 void apply_file(const std::string& origin, std::string_view text, Json& settings) {
   const Layer layer{origin};
-  const toml::table table = layer.parse(text);
-  // A later version may have settings that this one does not know.
-  require_version({{"version", table["version"].value_or(Preset::version)}}, Preset::version,
-                  origin);
+  const toml::table table = read_toml(text, origin, Preset::version);
   if (const auto base = table["base"].value<std::string>()) {
     if (!built_in_presets().contains(*base))
       throw Error("{}: the base \"{}\" is unknown; choose one that `assay presets` lists", origin,
@@ -129,10 +117,11 @@ void apply_change(const std::string& change, Json& settings) {
     throw Error("{}: give a setting and its value, as in terms.detail.weight=0.01", layer.origin);
   toml::table table;
   try {
-    table = layer.parse(change);
+    table = read_toml(change, layer.origin, Preset::version);
   } catch (const Error&) {
     // A shell takes the quotes off a word.
-    table = layer.parse(change.substr(0, equals + 1) + Json(change.substr(equals + 1)).dump());
+    table = read_toml(change.substr(0, equals + 1) + Json(change.substr(equals + 1)).dump(),
+                      layer.origin, Preset::version);
   }
   layer.apply(table, schema(), settings);
 }
