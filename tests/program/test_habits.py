@@ -16,7 +16,7 @@ RECORD = {"response": "Tea is hot.", "context": ["Tea is hot."]}
 SHELLS = {
     "bash": """source <(assay completion bash); read -ra COMP_WORDS <<< "$LINE"
         COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _assay assay; echo "${COMPREPLY[@]}" """,
-    "zsh": """source <(assay completion zsh); compadd() { print ${(P)2}; }; _files() { }
+    "zsh": """source <(assay completion zsh); compadd() { print -r -- ${(P)2}; }; _files() { }
         words=(${=LINE}); CURRENT=$#words; $_comps[assay]""",
     "fish": "assay completion fish | source; complete -C $LINE",
 }

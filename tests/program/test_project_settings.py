@@ -24,7 +24,7 @@ epochs = 2
 
 
 @pytest.fixture
-def project():
+def project(in_own_folder):
     Path("docs").mkdir()
     Path("docs/tea.md").write_text("Tea is hot.")
     Path("assay.toml").write_text(SETTINGS)
@@ -76,7 +76,7 @@ def test_the_stages_of_a_recipe_do_not_read_it():
     [
         ("\nthreds = 2", 'did you mean "threads"?'),
         ("\n[chek]", 'did you mean "check"?'),
-        ("[train]\nagainst = 'docs'", '`assay train` has no flag for the key "against"'),
+        ("[index]\nagainst = 'docs'", '`assay index` has no flag for the key "against"'),
         ("\nthreads = 0", "--threads"),
         ("\nseed = 'one'", "--seed"),
         ("\nverifier = ''", "no usable value"),

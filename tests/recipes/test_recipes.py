@@ -20,7 +20,7 @@ SMALL = {
     "reasoning": (
         f"{LONG_FORM} asked=80 start_size=30 start_epochs=70 start_lr=5e-3 steps=2 sampled=30 "
         "margin=0 length_gap=1000",
-        [5, 5],
+        [5, 1],
     ),
     "knowrl": (
         "checker=lexical people_size=80 reading_epochs=1 start_size=4 steps=2 max_tokens=90",
@@ -31,7 +31,7 @@ SMALL = {
     "verifier": (
         "claim_only_model={checker} test_size=8 long_test_size=4 lengths=400,600 made_size=8 "
         "long_size=2 target_size=4 random_size=8 sampled=40 steps=2 lr=1e-4",
-        [6, 2, 4],
+        [6, 2, 2],
     ),
 }
 
