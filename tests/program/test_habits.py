@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.commands import ROOT, command, run, write
-from support.commands_tree import commands_under
+from support.commands_tree import commands_under, help_of
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
@@ -25,7 +25,7 @@ SHELLS = {
 def test_every_help_has_an_example():
     paths = commands_under()
     assert ("train", "sft") in paths
-    assert [path for path in paths if "\n  assay " not in run(*path, "--help").stdout] == []
+    assert [path for path in paths if "\n  assay " not in help_of(*path)] == []
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,14 @@ import json
 from pathlib import Path
 
 from support.commands import ROOT, run
-from support.commands_tree import candidates, commands_under
+from support.commands_tree import commands_under, flags_of
 
 RECORDED = Path(__file__).with_name("public_names.txt")
 
 
 def command_names():
     for path in commands_under():
-        for flag in candidates(*path, "-"):
+        for flag in flags_of(*path):
             yield " ".join(["assay", *path]), flag
     for kind in ("presets", "prompts"):
         yield from ((kind, line.split()[0]) for line in run(kind).stdout.splitlines())
