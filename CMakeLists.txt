@@ -12,6 +12,10 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 6)
 # GCC takes such a file for a header, and would warn of its unnamed namespace.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-subobject-linkage)
+# The layers go into libassay too, where nobody may replace their functions.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_link_options(-Wl,--as-needed -Wl,--gc-sections)
 
 include(cmake/dependencies.cmake)
@@ -20,7 +24,8 @@ include(cmake/embed.cmake)
 enable_testing()
 
 # A layer may include only the layers that it names, and theirs.
-assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads PRIVATE libxxhash)
+assay_layer(base USES fmt::fmt OpenSSL::Crypto Threads::Threads
+  PRIVATE libxxhash ${CMAKE_DL_LIBS})
 assay_layer(async USES assay_base)
 assay_layer(tensor/kernels USES assay_base PRIVATE torch openmp onednn highway
   TESTS_USE torch highway)
@@ -72,6 +77,8 @@ target_compile_definitions(assay PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 set_target_properties(assay PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
 add_dependencies(cli_test assay)
 target_compile_definitions(cli_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
+
+include(cmake/library.cmake)
 
 # The program and the tests look for their helpers in ../libexec.
 set(tools ${PROJECT_SOURCE_DIR}/.deps/build)

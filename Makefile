@@ -1,6 +1,7 @@
 # Every target installs what it needs under .deps/, so a fresh machine needs only git, make and curl.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # `make bench B=NAME DATA=FOLDER ARGS="--size 100"`; docs/benchmarks.md lists the names.
 ARGS ?=
@@ -18,7 +19,8 @@ unexport CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH CMAKE_ARGS LD_LIBRAR
 # A benchmark's last line must be its own, also under `make -C`.
 MAKEFLAGS += --no-print-directory
 
-.PHONY: build configure demo test test-trainers lint format bench package fixtures clean
+.PHONY: build configure binaries demo test test-trainers test-installs lint format bench install
+.PHONY: package fixtures clean
 
 build: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -67,8 +69,19 @@ bench:
 	@scripts/install-env.sh peers
 	@ASSAY_BUILD=$(BUILD) .deps/peers/bin/python -m bench.$(B) --data "$(DATA)" $(ARGS)
 
-package: build
+binaries:
+	@$(MAKE) build TARGET="assay libassay"
+
+install: binaries
+	@scripts/install.sh $(BUILD) "$(DESTDIR)$(PREFIX:~/%=$(HOME)/%)"
+
+package: binaries
+	@scripts/install-env.sh package
 	@scripts/package.sh $(BUILD)
+
+test-installs: package
+	@scripts/install-env.sh python
+	@scripts/try-installs.sh $(ARGS)
 
 fixtures:
 	@scripts/install-env.sh peers

@@ -7,7 +7,7 @@ readonly linters=.deps/lint/bin
 readonly crate=(--manifest-path bridge/Cargo.toml)
 readonly scripts=(page/*.js tests/page/*.js eslint.config.js)
 PATH=$PWD/node_modules/.bin:$PWD/.deps/page/bin:$PATH
-mapfile -t cpp_files < <(find src tests bench bridge/include -name '*.cpp' -o -name '*.h')
+mapfile -t cpp_files < <(find src include examples tests bench bridge/include -name '*.cpp' -o -name '*.h')
 
 if [[ $1 == --fix ]]; then
   "$linters/clang-format" -i "${cpp_files[@]}"

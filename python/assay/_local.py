@@ -10,45 +10,21 @@ import json
 import os
 import secrets
 import select
-import shutil
 import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from importlib import metadata
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import unquote, urlparse
 
 from assay._errors import LOG, AssayError
 from assay._http import Server, request
+from assay._program_path import find_program
 
 PATIENT_SECONDS = 15
 # These make another server of the same flags.
 SETTINGS = ("ASSAY_CHECKERS", "OPENAI_BASE_URL", "SEARXNG_URL", "SERPER_URL")
-
-
-def checkouts() -> Iterator[Path]:
-    """The folders that this package may have come from."""
-    yield Path(__file__).parents[2]
-    with suppress(metadata.PackageNotFoundError):
-        origin = json.loads(metadata.distribution("assay").read_text("direct_url.json") or "{}")
-        if "dir_info" in origin:
-            yield Path(unquote(urlparse(origin["url"]).path)).parent
-
-
-def find_program() -> str:
-    given = os.environ.get("ASSAY_PROGRAM")
-    built = (str(path / "build/bin/assay") for path in checkouts())
-    names = [given] if given else ["assay", *built]
-    for name in names:
-        if found := shutil.which(name):
-            return str(Path(found).resolve())
-    raise AssayError(
-        f"the program {given or 'assay'} was not found; run `make build` in its checkout, put it "
-        "on the PATH, set ASSAY_PROGRAM, or give the url of a server"
-    )
 
 
 def flags_of(options: Mapping[str, Any]) -> list[str]:

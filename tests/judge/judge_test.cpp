@@ -61,6 +61,11 @@ TEST(RuleGrader, ReadsNumbersAndDates) {
                 {"November 8, 1867", "July 11, 1867", "1868"});
   expect_grades("When was she born?", {"November 7, 1867"}, not_attempted,
                 {"In 1867.", "November 1867"});
+  expect_grades("In what month was she born?", {"November"}, correct,
+                {"7 November 1867", "She was born on Nov. 7.", "1867-11-07", "In November 1867."});
+  expect_grades("In what month was she born?", {"May"}, correct, {"On 7 May 1867.", "In May."});
+  expect_grades("In what month was she born?", {"May"}, incorrect, {"7 November 1867"});
+  expect_grades("Who was born then?", {"Marcus"}, incorrect, {"7 March 1867"});
   expect_grades("When was she born?", {"1867"}, correct,
                 {"7 November 1867", "She was born in 1867 and died of anaemia in 1934."});
 }

@@ -55,7 +55,12 @@ def test_a_slip_gets_a_suggestion(words, advice):
     ],
 )
 def test_a_shell_completes(shell, line, wanted):
-    folders = [Path(os.environ["ASSAY_PROGRAM"]).parent, ROOT / ".deps/test/bin", "/usr/bin", "/bin"]
+    folders = [
+        Path(os.environ["ASSAY_PROGRAM"]).parent,
+        ROOT / ".deps/test/bin",
+        "/usr/bin",
+        "/bin",
+    ]
     env = {"PATH": ":".join(map(str, folders)), "HOME": os.environ["TMPDIR"], "LINE": line}
     done = subprocess.run(
         [shell, "-c", SHELLS[shell]], env=env, capture_output=True, text=True, check=True

@@ -54,8 +54,8 @@ def write_world(folder, draw):
             "id": f"person-{i}",
             "title": f"Ann Lee ({i})",
             "text": f"Ann Lee (born 2 {draw.choice(MONTHS)} 1901) was a {draw.choice(JOBS)} "
-            f"in Rome. Ann Lee kept {i + 2} goats on a farm by the sea. Her house is on a hill "
-            "that looks over the town.",
+            f"in the old city of Rome. Ann Lee kept {i + 2} goats on a farm by the sea. "
+            "Her house is on a hill over the town.",
         }
         for i in range(80)
     ]

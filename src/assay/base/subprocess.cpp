@@ -14,6 +14,7 @@
 
 #include "assay/base/error.h"
 #include "assay/base/files.h"
+#include "assay/base/installation.h"
 
 namespace assay {
 namespace {
@@ -73,8 +74,7 @@ End collect(int descriptor, const ProgramLimits& limits, std::string& output) {
 
 fs::path helper_program(const std::string& name) {
   std::error_code ignored;
-  const fs::path self = fs::read_symlink("/proc/self/exe", ignored);
-  const fs::path installed = self.parent_path().parent_path() / "libexec" / name;
+  const fs::path installed = installation_folder() / "libexec" / name;
   return fs::exists(installed, ignored) ? installed : fs::path(name);
 }
 

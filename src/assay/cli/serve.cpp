@@ -2,12 +2,10 @@
 #include <CLI/CLI.hpp>
 
 #include "assay/async/workers.h"
-#include "assay/base/log.h"
 #include "assay/cli/command.h"
 #include "assay/cli/flags.h"
 #include "assay/cli/output.h"
-#include "assay/cli/reward_setup.h"
-#include "assay/reward/preset_file.h"
+#include "assay/cli/service_setup.h"
 #include "assay/server/access.h"
 #include "assay/server/routes.h"
 #include "assay/server/stop_watcher.h"
@@ -21,46 +19,21 @@ constexpr const char* serve_examples = R"(Examples:
 
 It prints its address once it is ready. On SIGTERM it answers what it has accepted, and exits with 0.)";
 
-struct ServeOptions : RewardOptions {
+struct ServeOptions : ServiceOptions {
   ServerOptions server;
-  std::vector<std::string> presets;
   std::string held_file;
 };
-
-// The user's own come first, and take the place of built-in ones with their names.
-std::vector<Preset> presets_of(const std::vector<std::string>& given) {
-  std::vector<Preset> presets;
-  const auto has = [&](const std::string& name) {
-    return std::ranges::count(presets, name, &Preset::name) > 0;
-  };
-  for (const std::string& each : given.empty() ? std::vector<std::string>{default_preset} : given) {
-    Preset preset = read_preset(each);
-    if (has(preset.name)) throw Error("two presets are named {}; rename one", preset.name);
-    presets.push_back(std::move(preset));
-  }
-  for (const auto& [name, text] : built_in_presets()) {
-    if (!has(name)) presets.push_back(read_preset(name));
-  }
-  return presets;
-}
 
 ExitStatus run_serve(const ServeOptions& options) {
   const ServerOptions& server = options.server;
   if (server.api_key.empty() && !is_loopback(server.host))
     throw Error("other machines can reach {}; set ASSAY_API_KEY, or leave out --host", server.host);
-  const std::vector<Preset> presets = presets_of(options.presets);
+  const std::vector<Preset> presets = presets_of(options);
   FieldMap fields(options.fields, reward_roles);
   Listener listener(server);
 
-  RewardSetup setup(options);
-  CheckerSetup& checking = setup.checking();
-  checking.load_checker();
-  if (checking.faults().any()) log_warning("of the evidence, " + checking.faults().describe());
-  Service service(checking.checker(), presets,
-                  [&](Preset preset) { return setup.rewarder_of(std::move(preset)); });
-  for (std::size_t i = 0; i < options.presets.size(); ++i) service.rewarder_named(presets[i].name);
-
-  Routes routes(server, service, std::move(fields), setup.cache());
+  ServiceSetup setup(options, presets);
+  Routes routes(server, setup.service(), std::move(fields), setup.rewarding().cache());
   const StopWatcher watcher([&] { listener.stop(); }, options.held_file);
   Output("-").write(listener.url() + "/\n");
   Workers accepting(1);
@@ -68,7 +41,7 @@ ExitStatus run_serve(const ServeOptions& options) {
     listener.serve(server.workers(),
                    [&](const Incoming& request) { return routes.answer(request); });
   }));
-  checking.log_usage();
+  setup.rewarding().checking().log_usage();
   return ExitStatus::done;
 }
 
@@ -112,17 +85,9 @@ void add_serve_command(CLI::App& app, ExitStatus& status) {
   CLI::App& command = *app.add_subcommand("serve", "Check and reward over HTTP, with a web page");
   add_footer(command, serve_examples);
   add_server_flags(command, options->server);
-  command
-      .add_option(
-          "--preset", options->presets,
-          "A preset or TOML file to load at the start; repeatable. The first is the default")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
   command.add_option("--while-held", options->held_file, "Stop once no process has a lock on this")
       ->type_name("FILE");
-  add_reward_flags(command, *options);
-  add_thinking_flag(command, *options);
-  add_run_flags(command, options->common);
+  add_service_flags(command, *options);
   command.callback([options, &status] { status = run_serve(*options); });
 }
 

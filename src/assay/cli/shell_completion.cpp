@@ -80,7 +80,8 @@ void add_completion_command(CLI::App& app, ExitStatus& status) {
                                  ->required()
                                  ->check(CLI::IsMember(completion_scripts()))
                                  ->type_name("");
-  const CLI::Option* words = command.add_option("WORDS")->expected(1, -1)->allow_extra_args()->group("");
+  const CLI::Option* words =
+      command.add_option("WORDS")->expected(1, -1)->allow_extra_args()->group("");
   command.callback([shell, words, &app, &status] {
     Output output("-");
     if (words->count() == 0) {

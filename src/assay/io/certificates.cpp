@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "assay/base/env.h"
+#include "assay/base/installation.h"
 
 namespace assay {
 namespace {
@@ -11,14 +12,13 @@ namespace fs = std::filesystem;
 
 std::string installed_bundle() {
   std::error_code ignored;
-  const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
   const std::initializer_list<fs::path> bundles = {
       "/etc/ssl/certs/ca-certificates.crt",  // Debian, Arch, Alpine
       "/etc/pki/tls/certs/ca-bundle.crt",    // Red Hat
       "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
       "/etc/ssl/ca-bundle.pem",  // SUSE
       "/etc/ssl/cert.pem",
-      program.parent_path().parent_path() / "ssl/cacert.pem"};
+      installation_folder() / "ssl/cacert.pem"};
   for (const fs::path& bundle : bundles) {
     if (fs::is_regular_file(bundle, ignored)) return bundle;
   }

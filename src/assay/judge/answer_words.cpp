@@ -43,6 +43,11 @@ bool is_misspelt(std::string_view one, std::string_view other) {
          one.substr(same + 1 - (other.size() - one.size())) == other.substr(same + 1);
 }
 
+bool names_month_of(const Word& name, const std::vector<Date>& dates) {
+  const std::vector<Date> named = find_dates("1 " + name.text);
+  return !named.empty() && std::ranges::count(dates, named[0].month, &Date::month) > 0;
+}
+
 bool gives(const Word& said, const Word& wanted) {
   if (wanted.number) {
     const auto is_in_year = [&](const Date& date) { return date.year == wanted.number->value; };
@@ -56,7 +61,8 @@ bool gives(const Word& said, const Word& wanted) {
     };
     if (std::ranges::any_of(said.dates, agrees)) return true;
   }
-  if (said.is_quantity() || wanted.is_quantity()) return false;
+  if (wanted.is_quantity()) return false;
+  if (said.is_quantity()) return !said.dates.empty() && names_month_of(wanted, said.dates);
   return said.text == wanted.text || said.text == wanted.text + "s" ||
          said.text + "s" == wanted.text ||
          (wanted.has_capital && is_misspelt(said.text, wanted.text));

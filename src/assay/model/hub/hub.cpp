@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "assay/base/error.h"
+#include "assay/base/installation.h"
 #include "assay/model/hub/hub_model.h"
 
 namespace assay {
@@ -34,6 +35,13 @@ class FolderModel : public ModelFiles {
   fs::path folder_;
 };
 
+// The bundle for machines without a network has its models beside the program.
+std::optional<fs::path> bundled_folder(const ModelId& id) {
+  const fs::path folder = installation_folder() / "models" / id.text();
+  std::error_code ignored;
+  return fs::exists(folder / "config.json", ignored) ? std::optional(folder) : std::nullopt;
+}
+
 }  // namespace
 
 std::unique_ptr<ModelFiles> open_model(const std::string& model, const HubOptions& options) {
@@ -47,6 +55,7 @@ std::unique_ptr<ModelFiles> open_model(const std::string& model, const HubOption
     throw Error("{}: there is no such folder; give a model's folder, or its id as owner/name",
                 model);
   }
+  if (const auto folder = bundled_folder(*id)) return std::make_unique<FolderModel>(*folder);
   HubSettings settings = HubSettings::from_environment();
   settings.offline = settings.offline || options.offline;
   return std::make_unique<HubModel>(*id, settings);
@@ -57,7 +66,8 @@ std::optional<std::uintmax_t> cached_bytes(const std::string& model) {
   fs::path folder = model;
   if (const auto id = ModelId::parse(model); id && !fs::is_directory(folder, ignored)) {
     const RepoCache cache(HubSettings::from_environment().cache, id->repo);
-    folder = cache.snapshot(cache.commit_of(id->revision).value_or(id->revision));
+    folder = bundled_folder(*id).value_or(
+        cache.snapshot(cache.commit_of(id->revision).value_or(id->revision)));
   }
   std::uintmax_t bytes = 0;
   for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
