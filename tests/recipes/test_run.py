@@ -85,7 +85,7 @@ def test_only_what_has_changed_is_made_again():
         ("map ${file}", "map ${fille}", 'r.toml:10: no setting or stage is named "fille"; did you'),
         ("map ${file}", "map ${bad}", "r.toml:10: this needs the stage bad (r.toml:13)"),
         ("map ${file}", "map gone.jsonl", "r.toml:10: there is no file gone.jsonl"),
-        ("qa ${each}", "qa ${each} --jugde x", "r.toml:20: qa: The following argument"),
+        ("qa ${each}", "qa ${each} --jugde x", "r.toml:20: there is no flag --jugde"),
         ("qa ${each}", "qa '${each}", "r.toml:20: a ' is not closed"),
         ("eval qa ${each}", "reward ${each} --set terms.detial.weight=1", "r.toml:20: --set"),
         ("qa ${each}", "qa ${each} -o x", "r.toml:20: this does not write into the run's folder"),

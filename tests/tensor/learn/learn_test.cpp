@@ -86,11 +86,15 @@ TEST(AdamW, Clips) {
 TEST(Packing, ComputesSharedBeginningsOnce) {
   std::vector<Example> examples = {
       {sample_of(1, 14, 10), sample_of(2, 12, 10)}, {sample_of(3, 5, 2)}, {sample_of(1, 13, 10)}};
+  EXPECT_EQ(parts_of(examples, 16).size(), 2) << "a classifier's samples share nothing";
+  for (Example& example : examples) {
+    for (Sample& sample : example) sample.right_outputs.clear();
+  }
   const Packed packed = pack(parts_of(examples, 100).at(0));
   EXPECT_EQ(packed.batch.ids.size(), 2 + 8 + 3 + 1 + 2);
   EXPECT_THAT(packed.places, testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 2));
   EXPECT_EQ(parts_of(examples, 16).size(), 1);
-  EXPECT_EQ(parts_of(examples, 14).size(), 3);
+  EXPECT_EQ(parts_of(examples, 13).size(), 3);
 }
 
 TEST(Packing, KeepsTheMasksOfLongSamplesSmall) {
