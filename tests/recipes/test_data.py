@@ -69,6 +69,12 @@ def test_labels_come_from_the_reward_and_train():
     run("train", "kto", "--model", TINY, "--data", write(Path("kto.jsonl"), rows), "--out=kto")
 
 
+def test_the_best_are_desirable_though_many_tie():
+    samples = [{"prompt": "When?", "response": "Now.", "reward": each} for each in (0, 1, 1, 1)]
+    rows, _ = step("labels", samples, "--quantile=0.75")
+    assert [row["label"] for row in rows] == [False, True, True, True]
+
+
 def tries(name, right):
     said = ["true"] * right + ["false"] * (8 - right)
     return [{"id": name, "prompt": name, "label": "supported", "response": each} for each in said]

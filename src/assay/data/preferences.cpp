@@ -83,7 +83,11 @@ double quantile_of(std::span<const ScoredSample* const> samples, double share) {
   std::ranges::sort(rewards);
   const auto below = static_cast<std::size_t>(
       std::max(0.0, std::ceil(share * static_cast<double>(rewards.size()) - slack)));
-  return below == 0 ? -HUGE_VAL : rewards[below - 1];
+  if (below == 0) return -HUGE_VAL;
+  // Where many share the best reward, none would be above the quantile.
+  const bool is_best = rewards[below - 1] == rewards.back() && below < rewards.size();
+  const auto first_tied = std::ranges::lower_bound(rewards, rewards[below - 1]);
+  return is_best && first_tied != rewards.begin() ? *std::prev(first_tied) : rewards[below - 1];
 }
 
 bool is_labelled_desirable(const ScoredSample& sample) {

@@ -75,6 +75,13 @@ bool is_in_address(std::string_view text, Span word) {
          scan::is_one_of(scan::char_at(text, word.end).code, U"/@_=");
 }
 
+// "Neuilly-sur-Seine".
+bool is_within_name(std::string_view text, Span word) {
+  return scan::char_before(text, word.begin).code == '-' &&
+         scan::char_at(text, word.end).code == '-' &&
+         scan::is_upper(scan::char_at(text, word.end + 1).code);
+}
+
 Words words_of(std::string_view text) {
   Words words;
   for (std::size_t at = 0; at < std::min(text.size(), telling_bytes);) {
@@ -93,7 +100,7 @@ Words words_of(std::string_view text) {
     if (!is_latin(first.code)) {
       words.others.append(word) += ' ';
       if (word.size() > first.size) ++words.other_count;  // one Greek letter is a symbol
-    } else if (is_in_address(text, {begin, at})) {
+    } else if (is_in_address(text, {begin, at}) || is_within_name(text, {begin, at})) {
       continue;
     } else if (scan::is_lower(first.code) || (begin == 0 && word.size() > 1)) {
       words.latin.push_back(word);
