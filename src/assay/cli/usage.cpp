@@ -31,11 +31,14 @@ std::optional<std::string> unknown_word(const CLI::App& app) {
 }  // namespace
 
 const CLI::App& command_in(const CLI::App& app, std::span<const std::string> words) {
-  for (const CLI::App* command : commands_under(app)) {
-    if (!words.empty() && command->get_name() == words[0])
-      return command_in(*command, words.subspan(1));
+  const CLI::App* reached = &app;
+  for (const std::string& word : words) {
+    const std::vector<const CLI::App*> commands = commands_under(*reached);
+    const auto named = std::ranges::find(commands, word, &CLI::App::get_name);
+    if (named == commands.end()) break;
+    reached = *named;
   }
-  return app;
+  return *reached;
 }
 
 const CLI::App& parsed_command(const CLI::App& app) {

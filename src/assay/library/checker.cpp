@@ -69,7 +69,7 @@ class Checker::Engine {
       return;
     }
     // Callers wait for their answers, so the queue needs no bound.
-    queue_.emplace(SIZE_MAX, SIZE_MAX);
+    queue_ = std::make_unique<WorkQueue>(SIZE_MAX, SIZE_MAX);
     loaded_.set_value();
     std::promise<void> closed;
     const std::stop_callback closing(stop, [&] { closed.set_value(); });
@@ -81,7 +81,7 @@ class Checker::Engine {
   FieldMap fields_;
   std::promise<void> loaded_;
   Service* service_ = nullptr;
-  std::optional<WorkQueue> queue_;
+  std::unique_ptr<WorkQueue> queue_;
   std::jthread thread_;  // last, so that it ends first
 };
 
