@@ -105,6 +105,8 @@ TEST(PairwiseJudge, AsksInBothOrders) {
   const Comparison biased = wait_for(compare_answers(judge, "biased", "good", "bad"));
   EXPECT_EQ(biased.score(), 0.5);
   EXPECT_TRUE(biased.orders_disagree());
+  EXPECT_EQ(biased.leaning, 0.5);
+  EXPECT_EQ(wait_for(compare_answers(judge, "q", "good", "bad")).leaning, 1);
   server.take_requests();
   EXPECT_EQ(wait_for(compare_answers(judge, "q", "same", "same ")).score(), 0.5);
   EXPECT_EQ(wait_for(grade_by_model(judge, {"q", {"a"}, " "})), not_attempted);
@@ -120,13 +122,14 @@ TEST(PairwiseJudge, ARealModelsScoresMirrorAndItsWindowHolds) {
   Generators generators;
   const Prompts prompts;
   const PromptedModel judge{&generators.get(real_decoder), &prompts};
-  const auto score = [&](const std::string& candidate, const std::string& reference) {
-    return wait_for(compare_answers(judge, "What is tea?", candidate, reference)).score();
+  const auto compared = [&](const std::string& candidate, const std::string& reference) {
+    return wait_for(compare_answers(judge, "What is tea?", candidate, reference));
   };
-  EXPECT_EQ(score("A drink made from leaves.", "Cars have wheels.") +
-                score("Cars have wheels.", "A drink made from leaves."),
-            1);
-  EXPECT_THROW(score(std::string(9000, '7'), "Tea."), TooLong);
+  const Comparison one = compared("A drink made from leaves.", "Cars have wheels.");
+  const Comparison other = compared("Cars have wheels.", "A drink made from leaves.");
+  EXPECT_EQ(one.score() + other.score(), 1);
+  EXPECT_EQ(std::abs(one.leaning - other.leaning), 1);
+  EXPECT_THROW(compared(std::string(9000, '7'), "Tea."), TooLong);
 }
 
 }  // namespace
