@@ -84,7 +84,8 @@ class Scorer {
       if (total_weight_ == 0) each.loss = gradient.loss;
       for (std::size_t group = 0; group < groups_.size(); ++group)
         each.cosines[group] += weight * directions[group].mean_cosine(gradient.values);
-      progress.update(++done / static_cast<double>(scored.size()), "");
+      ++done;
+      progress.update(done / static_cast<double>(scored.size()), fmt::format("{} rows done", done));
     }
     total_weight_ += weight;
   }
