@@ -106,7 +106,7 @@ def test_rules_write_a_trace():
     case = {"claim": "Tea is not green.", "evidence": ["Milk is white. Tea is green."]}
     (row,), _ = step("traces", [case | {"label": "contradicted", "prompt": "?"}], "--by-rules")
     assert row["completion"][0]["content"] == (
-        '<think>The evidence says "Tea is green." The claim adds: not.</think>'
+        '<think>The evidence says "Tea is green." Words found: Tea yes, not no, green yes.</think>'
         "<answer>false</answer>"
     )
 

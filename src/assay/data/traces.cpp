@@ -16,7 +16,6 @@
 namespace assay {
 namespace {
 
-constexpr std::size_t most_named = 6;
 constexpr std::size_t longest_quote = 400;
 
 bool misquotes(const ScoredSample& sample) {
@@ -59,17 +58,19 @@ std::string closest_sentence(const std::vector<Document>& evidence, const std::s
   return best;
 }
 
-// The words of `text` whose terms `other` lacks.
-std::string words_beyond(std::string_view text, std::string_view other) {
-  const std::vector<std::string> known = content_terms(other);
-  std::vector<std::string_view> words;
-  for (const Span word : words_of(text)) {
-    const bool denies_alone = is_negated(word.of(text)) && !is_negated(other);
-    if (words.size() < most_named &&
-        (denies_alone || !std::ranges::includes(known, content_terms(word.of(text)))))
-      words.push_back(word.of(text));
+// Whether `quote` has each content word of `claim`. A small model learns a step for each word more
+// easily than a list of the missing ones.
+std::string word_checks(std::string_view claim, std::string_view quote) {
+  const std::vector<std::string> known = content_terms(quote);
+  std::vector<std::string> checks;
+  for (const Span span : words_of(claim)) {
+    const std::string_view word = span.of(claim);
+    const std::vector<std::string> terms = content_terms(word);
+    if (terms.empty() && !is_negated(word)) continue;
+    const bool found = is_negated(word) ? is_negated(quote) : std::ranges::includes(known, terms);
+    checks.push_back(fmt::format("{} {}", word, found ? "yes" : "no"));
   }
-  return words.empty() ? "nothing" : fmt::format("{}", fmt::join(words, ", "));
+  return checks.empty() ? "none" : fmt::format("{}", fmt::join(checks, ", "));
 }
 
 const char* word_for(const VerdictLabel& label) {
@@ -114,8 +115,8 @@ Rows traces_by_rules(const Rows& claims, Drops& drops) {
     }
     lessons.push_back(lesson_about(row));
     lessons.back().fields["completion"] = answer_turn(fmt::format(
-        R"(<think>The evidence says "{}" The claim adds: {}.</think><answer>{}</answer>)", quote,
-        words_beyond(claim, quote), word_for(*label)));
+        R"(<think>The evidence says "{}" Words found: {}.</think><answer>{}</answer>)", quote,
+        word_checks(claim, quote), word_for(*label)));
   }
   return lessons;
 }

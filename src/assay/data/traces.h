@@ -9,8 +9,8 @@ namespace assay {
 // quote only what their prompt says.
 Rows right_traces(const std::vector<Group>& groups, std::size_t per_prompt, Drops& drops);
 
-// For labelled claims, without a model. Each quotes the sentence that matches best, names the
-// claim's words that it lacks, and gives the label.
+// For labelled claims, without a model. Each quotes the sentence that matches best, looks in it
+// for each of the claim's words, and gives the label.
 Rows traces_by_rules(const Rows& claims, Drops& drops);
 
 }  // namespace assay
