@@ -31,15 +31,26 @@ TEST(Language, IsToldFromOneSentence) {
 }
 
 TEST(Language, EnglishWithForeignNamesIsNotForeign) {
-  for (const char* text :
-       {"Tea is hot.", "Le Rouge et le Noir is a novel.", "ILM covers 1,800 acres (728 ha).",
-        "You've all won!", "Gabriel García Márquez wrote Cien años de soledad.",
-        "Oscar de la Renta died.", "Beijing (北京) is the capital.",
-        "Tolstoy (Лев Николаевич Толстой) wrote it.", "Ludwig van Beethoven, 1770",
-        "Die Hard premiered in 1988.", "Smith et al. report similar results.", "α = 0.05, β = 0.2",
-        "1947.", "Ingredients: crème fraîche, jalapeño purée, café beans",
-        "La La Land won six Oscars.", "He died in Neuilly-sur-Seine, aged 87.", "InfoToday.com Online Searcher",
-        "Name: El Pollo Loco. City: Los Angeles.", "Kurosawa (黒澤 明) directed Rashomon.", ""}) {
+  for (const char* text : {"Tea is hot.",
+                           "Le Rouge et le Noir is a novel.",
+                           "ILM covers 1,800 acres (728 ha).",
+                           "You've all won!",
+                           "Gabriel García Márquez wrote Cien años de soledad.",
+                           "Oscar de la Renta died.",
+                           "Beijing (北京) is the capital.",
+                           "Tolstoy (Лев Николаевич Толстой) wrote it.",
+                           "Ludwig van Beethoven, 1770",
+                           "Die Hard premiered in 1988.",
+                           "Smith et al. report similar results.",
+                           "α = 0.05, β = 0.2",
+                           "1947.",
+                           "Ingredients: crème fraîche, jalapeño purée, café beans",
+                           "La La Land won six Oscars.",
+                           "He died in Neuilly-sur-Seine, aged 87.",
+                           "InfoToday.com Online Searcher",
+                           "Name: El Pollo Loco. City: Los Angeles.",
+                           "Kurosawa (黒澤 明) directed Rashomon.",
+                           ""}) {
     const std::string code = code_of(text);
     EXPECT_TRUE(code == "en" || code == "?") << code << ": " << text;
   }

@@ -8,6 +8,7 @@
 #include "assay/text/terms.h"
 #include "assay/text/unicode.h"
 #include "assay/text/units.h"
+#include "support/generators.h"
 
 namespace assay {
 namespace {
@@ -36,16 +37,9 @@ TEST(Sentences, KnowsWhatIcuLacks) {
 }
 
 rc::Gen<std::string> odd_text() {
-  const std::vector<std::string> bits = {
-      "Mr", ".",     ". ",  "? ", " ",    "\n",  "\n\n",  "\r\n", "word", "It",
-      "é",  "東京",  "。",  "\"", "- ",   "1. ", "# ",    "**",   "`",    "```",
-      "|",  "|---|", "[1]", "[",  "](x)", "<b>", "&amp;", "    ", "> ",   ":"};
-  return rc::gen::map(rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(bits)),
-                      [](const std::vector<std::string>& parts) {
-                        std::string text;
-                        for (const std::string& part : parts) text += part;
-                        return text;
-                      });
+  return test::text_from({"Mr", ".",     ". ",  "? ", " ",    "\n",  "\n\n",  "\r\n", "word", "It",
+                          "é",  "東京",  "。",  "\"", "- ",   "1. ", "# ",    "**",   "`",    "```",
+                          "|",  "|---|", "[1]", "[",  "](x)", "<b>", "&amp;", "    ", "> ",   ":"});
 }
 
 void require_whole_and_in_order(const std::string& text, const std::vector<Span>& spans) {
