@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -40,6 +41,19 @@ std::string read_file(const std::filesystem::path& path) {
   }
   if (std::ferror(stream.get()) != 0) fail_to_read(path);
   return bytes;
+}
+
+std::vector<std::filesystem::path> content_files(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::vector<std::filesystem::path> files = {path};
+  for (std::filesystem::recursive_directory_iterator next(path, ignored), end; next != end;
+       next.increment(ignored))
+    files.push_back(next->path());
+  std::erase_if(files, [&](const std::filesystem::path& file) {
+    return !std::filesystem::is_regular_file(file, ignored) || file.extension() == ".lock";
+  });
+  std::ranges::sort(files);
+  return files;
 }
 
 Descriptor::~Descriptor() {

@@ -5,12 +5,16 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay {
 
 // Everything here throws an Error that names the file.
 
 std::string read_file(const std::filesystem::path& path);
+
+// The file at `path`, or those below it in order, less the lock files. None if it cannot be read.
+std::vector<std::filesystem::path> content_files(const std::filesystem::path& path);
 
 // Closes the descriptor that it is given, unless that is negative.
 class Descriptor {

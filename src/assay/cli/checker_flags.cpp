@@ -5,14 +5,9 @@
 namespace assay {
 
 void add_evidence_flags(CLI::App& command, CheckerOptions& options) {
-  command
-      .add_option("--against", options.against,
-                  "A document, a corpus or a folder, as evidence for every record; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("PATH");
-  command.add_option("--index", options.indexes, "An index to search for each claim; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("DIR");
+  add_list(command, "--against", options.against, "PATH",
+           "A document, a corpus or a folder, as evidence for every record");
+  add_list(command, "--index", options.indexes, "DIR", "An index to search for each claim");
   add_search_flags(command, options.search);
   for (const char* flag : {"--dense", "--no-dense", "--rerank", "--reranker"})
     command.get_option(flag)->needs("--index");
@@ -62,18 +57,13 @@ void add_variants_flag(CLI::App& command, CheckerOptions& options) {
 }
 
 void add_checkers_flag(CLI::App& command, std::vector<std::string>& files) {
-  command.add_option("--checkers", files, "Your own entries for checker models; repeatable")
-      ->envname("ASSAY_CHECKERS")
-      ->allow_extra_args(false)
-      ->type_name("FILE");
+  add_list(command, "--checkers", files, "FILE", "Your own entries for checker models")
+      ->envname("ASSAY_CHECKERS");
 }
 
 void add_model_flags(CLI::App& command, CheckerOptions& options) {
-  command
-      .add_option("--prompt", options.prompts,
-                  "Replace one of those that `assay prompts` lists; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("NAME=FILE");
+  add_list(command, "--prompt", options.prompts, "NAME=FILE",
+           "Replace one of those that `assay prompts` lists");
   add_compute_flags(command, options.common);
   add_remote_flags(command, options.common);
 }
@@ -102,11 +92,8 @@ void add_claim_flags(CLI::App& command, CheckerOptions& options) {
 }
 
 void add_verdict_flags(CLI::App& command, CheckerOptions& options) {
-  command
-      .add_option("--verifier-for", options.verifiers_for,
-                  "The verifier for a language such as de, or for `other`; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("LANG=MODEL");
+  add_list(command, "--verifier-for", options.verifiers_for, "LANG=MODEL",
+           "The verifier for a language such as de, or for `other`");
   command
       .add_option("--calibration", options.calibration,
                   "From `assay calibrate`, or `none` for the verifier's own scores. Default: that "

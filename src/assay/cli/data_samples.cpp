@@ -1,6 +1,7 @@
 // The steps of `assay data` that read a model's samples.
 #include "assay/cli/choice_flag.h"
 #include "assay/cli/data_step.h"
+#include "assay/cli/flags.h"
 #include "assay/cli/number_flag.h"
 #include "assay/data/difficulty.h"
 #include "assay/data/preferences.h"

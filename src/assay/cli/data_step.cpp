@@ -9,7 +9,6 @@
 #include "assay/model/tokenizer.h"
 #include "assay/report/json_values.h"
 #include "assay/tensor/kernels/compute.h"
-#include "assay/text/unicode.h"
 
 namespace assay {
 namespace {
@@ -69,9 +68,7 @@ CLI::App& add_data_step(CLI::App& data, ExitStatus& status, const StepHelp& help
   add_choice<Layout>(command, "--layout", step->layout,
                      {{"plain", Layout::plain}, {"trl", Layout::trl}, {"verl", Layout::verl}},
                      "trl makes every prompt a chat, and verl gives its rows for RL");
-  command.add_option("--system", step->system, "The system message, for prompts without one")
-      ->check([](const std::string& text) { return is_valid_utf8(text) ? "" : "it is not UTF-8"; })
-      ->type_name("TEXT");
+  add_system_flag(command, step->system);
   step->common.formats = {OutputFormat::jsonl};
   add_common_flags(command, step->common);
   command.get_option("--format")->description("There is only jsonl");
@@ -81,13 +78,6 @@ CLI::App& add_data_step(CLI::App& data, ExitStatus& status, const StepHelp& help
     status = ExitStatus::done;
   });
   return command;
-}
-
-CLI::Option* add_list(CLI::App& command, const char* flag, std::vector<std::string>& values,
-                      const char* type, const std::string& help) {
-  return command.add_option(flag, values, help + "; repeatable")
-      ->allow_extra_args(false)
-      ->type_name(type);
 }
 
 void write_rows(const std::string& path, const Rows& rows) {

@@ -42,9 +42,6 @@ std::pair<CLI::App&, Options&> add_step(CLI::App& data, ExitStatus& status, cons
           *options};
 }
 
-CLI::Option* add_list(CLI::App& command, const char* flag, std::vector<std::string>& values,
-                      const char* type, const std::string& help);
-
 // Whole or not at all, unless `path` is "-" or a device.
 void write_rows(const std::string& path, const Rows& rows);
 

@@ -9,6 +9,14 @@
 #include "assay/text/unicode.h"
 
 namespace assay {
+
+CLI::Option* add_list(CLI::App& command, const char* flag, std::vector<std::string>& values,
+                      const char* type, const std::string& help) {
+  return command.add_option(flag, values, help + "; repeatable")
+      ->allow_extra_args(false)
+      ->type_name(type);
+}
+
 void add_output_flags(CLI::App& command, CommonOptions& options) {
   std::map<std::string, OutputFormat> formats;
   for (const OutputFormat format : options.formats) formats[name_of(format)] = format;
@@ -86,18 +94,18 @@ void add_search_flags(CLI::App& command, SearchOptions& options) {
 
 void add_field_flag(CLI::App& command, std::vector<std::string>& rules,
                     std::span<const std::string_view> roles) {
-  command
-      .add_option("--field", rules,
-                  fmt::format("The field or column that holds one of: {}; repeatable",
-                              fmt::join(roles, ", ")))
-      ->allow_extra_args(false)
-      ->type_name("ROLE=NAME");
+  add_list(command, "--field", rules, "ROLE=NAME",
+           fmt::format("The field or column that holds one of: {}", fmt::join(roles, ", ")));
+}
+
+void add_system_flag(CLI::App& command, std::string& system) {
+  command.add_option("--system", system, "The system message, for prompts without one")
+      ->check([](const std::string& text) { return is_valid_utf8(text) ? "" : "it is not UTF-8"; })
+      ->type_name("TEXT");
 }
 
 void add_reply_flags(CLI::App& command, GenerateRequest& request, std::string& system) {
-  command.add_option("--system", system, "The system message, for records without one")
-      ->check([](const std::string& text) { return is_valid_utf8(text) ? "" : "it is not UTF-8"; })
-      ->type_name("TEXT");
+  add_system_flag(command, system);
   command
       .add_option(
           "--temperature", request.sampling.temperature,
@@ -116,12 +124,9 @@ void add_reply_flags(CLI::App& command, GenerateRequest& request, std::string& s
 }
 
 void add_gate_flags(CLI::App& command, GateOptions& options) {
-  command
-      .add_option("--fail-under", options.fail_under,
-                  "Exit with 1 if a metric is below X: faithful (the default), precision, answered "
-                  "or citations; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("[METRIC=]X");
+  add_list(command, "--fail-under", options.fail_under, "[METRIC=]X",
+           "Exit with 1 if a metric is below X: faithful (the default), precision, answered "
+           "or citations");
   command
       .add_option("--baseline", options.baseline,
                   "Earlier results, as JSON Lines. List what newly fails")

@@ -11,12 +11,17 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace assay {
 
 // The upper end of a number that has no limit of its own.
 constexpr double huge = 1e9;
+
+// A flag that takes one value each time it is given.
+CLI::Option* add_list(CLI::App& command, const char* flag, std::vector<std::string>& values,
+                      const char* type, const std::string& help);
 
 // --format and -o.
 void add_output_flags(CLI::App& command, CommonOptions& options);
@@ -33,6 +38,7 @@ void add_search_flags(CLI::App& command, SearchOptions& options);
 void add_field_flag(CLI::App& command, std::vector<std::string>& rules,
                     std::span<const std::string_view> roles);
 
+void add_system_flag(CLI::App& command, std::string& system);
 // --system, --temperature, --max-tokens and --thinking.
 void add_reply_flags(CLI::App& command, GenerateRequest& request, std::string& system);
 // --fail-under, --baseline and --fail-on-new.

@@ -29,19 +29,13 @@ void add_sampling_flags(CLI::App& command, GenerateOptions& options) {
                   "Sample among the likeliest tokens that together reach P")
       ->check(within(0.0, 1.0))
       ->type_name("P");
-  command.add_option("--stop", request.stop, "End a sample before this text; repeatable")
-      ->check(has_text)
-      ->allow_extra_args(false)
-      ->type_name("TEXT");
+  add_list(command, "--stop", request.stop, "TEXT", "End a sample before this text")
+      ->check(has_text);
   command.add_flag("--logprobs", request.with_log_probabilities,
                    "Give each token with its log-probability");
-  CLI::Option* choice =
-      command
-          .add_option("--choice", options.labels,
-                      "Choose among these labels, and give their probabilities; repeatable")
-          ->check(has_text)
-          ->allow_extra_args(false)
-          ->type_name("LABEL");
+  CLI::Option* choice = add_list(command, "--choice", options.labels, "LABEL",
+                                 "Choose among these labels, and give their probabilities")
+                            ->check(has_text);
   for (const char* flag : {"-n", "--temperature", "--top-k", "--top-p", "--max-tokens", "--stop",
                            "--logprobs", "--thinking"})
     choice->excludes(flag);

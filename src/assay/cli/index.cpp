@@ -49,11 +49,8 @@ void add_index_command(CLI::App& app, ExitStatus& status) {
   search.add_option("-k", options->count, "Hits for each query. Default: 10")
       ->check(CLI::Range(1, 100'000).description(""))
       ->type_name("N");
-  search
-      .add_option("--title", options->titles, "Search only the documents of this title; repeatable")
-      ->allow_extra_args(false)
-      ->excludes("--queries")
-      ->type_name("TITLE");
+  add_list(search, "--title", options->titles, "TITLE", "Search only the documents of this title")
+      ->excludes("--queries");
   add_search_flags(search, options->search);
   add_field_flag(search, options->fields, query_roles);
 

@@ -1,9 +1,9 @@
 #include "assay/cli/journal.h"
 
 #include <CLI/CLI.hpp>
-#include <set>
 
 #include "assay/base/env.h"
+#include "assay/base/files.h"
 #include "assay/base/hash.h"
 #include "assay/base/log.h"
 #include "assay/report/json_values.h"
@@ -16,13 +16,8 @@ namespace fs = std::filesystem;
 
 std::string stamp_of(const fs::path& path) {
   std::error_code ignored;
-  std::set<fs::path> files = {path};
-  for (fs::recursive_directory_iterator next(path, ignored), end; next != end;
-       next.increment(ignored))
-    files.insert(next->path());
   std::string stamp;
-  for (const fs::path& file : files) {
-    if (!fs::is_regular_file(file, ignored) || file.extension() == ".lock") continue;
+  for (const fs::path& file : content_files(path)) {
     stamp += fmt::format("{} {} {}\n", fs::absolute(file).string(), fs::file_size(file, ignored),
                          fs::last_write_time(file, ignored).time_since_epoch().count());
   }

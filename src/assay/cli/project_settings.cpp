@@ -56,7 +56,8 @@ ProjectFlag flag_of(const std::string& key, const toml::node& node, const std::s
 }
 
 bool is_within(const CLI::App& command, const CLI::App& level) {
-  return &command == &level || (command.get_parent() != nullptr && is_within(*command.get_parent(), level));
+  return &command == &level ||
+         (command.get_parent() != nullptr && is_within(*command.get_parent(), level));
 }
 
 // An inner table is read last, so that its keys win.

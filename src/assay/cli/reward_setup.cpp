@@ -44,9 +44,7 @@ void add_preset_flags(CLI::App& command, PresetChoice& choice) {
                   fmt::format("One that `assay presets` lists, or a TOML file. Default: {}",
                               default_preset))
       ->type_name("NAME");
-  command.add_option("--set", choice.changes, "Change one of its settings; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("KEY=VALUE");
+  add_list(command, "--set", choice.changes, "KEY=VALUE", "Change one of its settings");
 }
 
 RewardSetup::RewardSetup(const RewardOptions& options)

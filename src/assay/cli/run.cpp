@@ -79,9 +79,7 @@ void add_run_command(CLI::App& app, ExitStatus& status) {
   add_footer(command, run_examples);
   command.add_option("RECIPE", options->recipe, "A TOML file of stages")->required()->type_name("");
   command.add_option("--out", options->plan.folder, "The run's folder")->type_name("DIR");
-  command.add_option("--set", options->changes, "Change one of its settings; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("KEY=VALUE");
+  add_list(command, "--set", options->changes, "KEY=VALUE", "Change one of its settings");
   command.add_option("--until", options->plan.until, "Stop after this stage")->type_name("STAGE");
   command.add_flag("--dry-run", options->plan.allows_unset,
                    "Check the recipe, and show its commands");

@@ -10,7 +10,6 @@
 #include "assay/cli/number_flag.h"
 #include "assay/io/input/record_fields.h"
 #include "assay/tensor/kernels/compute.h"
-#include "assay/text/unicode.h"
 #include "assay/train/layouts.h"
 
 namespace assay {
@@ -53,9 +52,7 @@ void add_data_flags(CLI::App& command, TrainOptions& run) {
 }
 
 void add_chat_flags(CLI::App& command, DataOptions& reading) {
-  command.add_option("--system", reading.system, "The system message, for rows without one")
-      ->check([](const std::string& text) { return is_valid_utf8(text) ? "" : "it is not UTF-8"; })
-      ->type_name("TEXT");
+  add_system_flag(command, reading.system);
   command
       .add_flag("--raw", reading.raw, "A prompt that is a string gets no chat template, as in TRL")
       ->excludes("--system");
@@ -210,13 +207,10 @@ void add_train_flags(CLI::App& command, TrainFlags& flags) {
   command.option_defaults()->group("Memory");
   add_memory_flags(command, flags);
   if (flags.run.learner.objective == Objective::sft) {
-    command
-        .add_option("--with-prompt", flags.kept_prompts,
-                    "The model keeps this in place of one that `assay prompts` lists; repeatable")
-        ->allow_extra_args(false)
+    add_list(command, "--with-prompt", flags.kept_prompts, "NAME=FILE",
+             "The model keeps this in place of one that `assay prompts` lists")
         ->excludes("--lora")
-        ->group("Data")
-        ->type_name("NAME=FILE");
+        ->group("Data");
   }
   command.option_defaults()->group("Objective");
   add_objective_flags(command, flags);

@@ -98,11 +98,6 @@ std::size_t random_index(std::uint64_t seed, std::uint64_t draw, std::size_t cou
   return static_cast<std::size_t>(random_fraction(seed, draw) * static_cast<double>(count));
 }
 
-void shuffle(Rows& rows, std::uint64_t seed) {
-  for (std::size_t left = rows.size(); left > 1; --left)
-    std::swap(rows[left - 1], rows[random_index(seed, left, left)]);
-}
-
 void Drops::add(const Row& row, const std::string& reason, const std::string& detail) {
   auto known = std::ranges::find(counts_, reason, [](const auto& each) { return each.first; });
   if (known == counts_.end()) known = counts_.insert(known, {reason, 0});

@@ -28,10 +28,15 @@ Record query_of(const Row& row);
 
 Json chat_of(std::span<const Message> turns);
 
-// The same on every machine.
-void shuffle(Rows& rows, std::uint64_t seed);
 // One of 0 to `count` - 1, for each `draw`.
 std::size_t random_index(std::uint64_t seed, std::uint64_t draw, std::size_t count);
+
+// std::shuffle differs between libraries, and a run may resume on a later build.
+template <typename Item>
+void shuffle(std::vector<Item>& items, std::uint64_t seed) {
+  for (std::size_t left = items.size(); left > 1; --left)
+    std::swap(items[left - 1], items[random_index(seed, left, left)]);
+}
 
 class Drops {
  public:

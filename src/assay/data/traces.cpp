@@ -114,9 +114,9 @@ Rows traces_by_rules(const Rows& claims, Drops& drops) {
       continue;
     }
     lessons.push_back(lesson_about(row));
-    lessons.back().fields["completion"] = answer_turn(fmt::format(
-        R"(<think>The evidence says "{}" Words found: {}.</think><answer>{}</answer>)", quote,
-        word_checks(claim, quote), word_for(*label)));
+    lessons.back().fields["completion"] = answer_turn(
+        fmt::format(R"(<think>The evidence says "{}" Words found: {}.</think><answer>{}</answer>)",
+                    quote, word_checks(claim, quote), word_for(*label)));
   }
   return lessons;
 }

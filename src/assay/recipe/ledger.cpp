@@ -94,13 +94,8 @@ Ledger::Ledger(const Plan& plan) : plan_(&plan) {
 }
 
 std::string Ledger::fingerprint_of(const fs::path& path) {
-  std::set<fs::path> files = {path};
-  std::error_code ignored;
-  for (fs::recursive_directory_iterator next(path, ignored), end; next != end; ++next)
-    files.insert(next->path());
   Hasher hasher(Hasher::Kind::sha256);
-  for (const fs::path& file : files) {
-    if (!fs::is_regular_file(file, ignored) || file.extension() == ".lock") continue;
+  for (const fs::path& file : content_files(path)) {
     // A large file is read again only if its size or date has changed.
     const std::string stamp = fmt::format("{} {} ", fs::file_size(file),
                                           fs::last_write_time(file).time_since_epoch().count());

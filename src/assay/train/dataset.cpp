@@ -7,9 +7,9 @@
 #include "assay/base/hash.h"
 #include "assay/base/log.h"
 #include "assay/base/progress.h"
+#include "assay/data/rows.h"
 #include "assay/io/input/record_reader.h"
 #include "assay/report/json_values.h"
-#include "assay/tensor/rollout/sampler.h"
 #include "assay/train/row_encoder.h"
 
 namespace assay {
@@ -82,12 +82,8 @@ std::span<const std::size_t> BatchOrder::batch(std::int64_t done) {
   if (epoch_ != done / steps_per_epoch_) {
     epoch_ = done / steps_per_epoch_;
     std::iota(order_.begin(), order_.end(), 0);
-    // By hand, since std::shuffle differs between libraries, and a run may resume on a later build.
-    const std::uint64_t seed = hash64(fmt::format("epoch {}", epoch_), options_->learner.seed);
-    for (std::size_t left = order_.size(); left > 1 && !options_->keeps_order; --left) {
-      const double place = random_fraction(seed, left) * static_cast<double>(left);
-      std::swap(order_[left - 1], order_[static_cast<std::size_t>(place)]);
-    }
+    if (!options_->keeps_order)
+      shuffle(order_, hash64(fmt::format("epoch {}", epoch_), options_->learner.seed));
   }
   const auto rest = std::span(order_).subspan(done % steps_per_epoch_ * options_->batch_size);
   return rest.first(std::min(rest.size(), options_->batch_size));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/data/rows.h"
 #include "assay/io/input/chat.h"
 #include "assay/io/input/labels.h"
 #include "assay/io/input/record_values.h"
@@ -248,9 +249,7 @@ PosedPrompt question_in(const Record& record, const DataOptions& options) {
     fields.erase(name);
   const Json* given = row.value("prompt");
   if (is_chat(given) || (!given && row.chat())) {
-    fields["prompt"] = Json::array();
-    for (const auto& [role, content] : turns)
-      fields["prompt"].push_back({{"role", role}, {"content", content}});
+    fields["prompt"] = chat_of(turns);
   } else {
     fields["prompt"] = turns.back().content;
   }
