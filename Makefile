@@ -3,7 +3,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
-# `make bench B=NAME DATA=FOLDER ARGS="--size 100"`; docs/benchmarks.md lists the names.
+# `make bench B=NAME DATA=FOLDER ARGS="--size 100"`; docs/performance.md lists the names.
 ARGS ?=
 TOOLS := $(CURDIR)/.deps/build
 
@@ -64,7 +64,7 @@ format:
 
 bench:
 	@test -f "bench/$(B).py" -a -d "$(DATA)" || \
-	  { echo "Use make bench B=NAME DATA=FOLDER; docs/benchmarks.md lists the names." >&2; exit 2; }
+	  { echo "Use make bench B=NAME DATA=FOLDER; docs/performance.md lists the names." >&2; exit 2; }
 	@$(MAKE) build TARGET="assay assay-probe assay-rollout-probe" >&2
 	@scripts/install-env.sh peers
 	@ASSAY_BUILD=$(BUILD) .deps/peers/bin/python -m bench.$(B) --data "$(DATA)" $(ARGS)

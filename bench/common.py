@@ -41,7 +41,7 @@ def read_rows(flags: argparse.Namespace, name: str) -> list[Row]:
 def read_file(flags: argparse.Namespace, name: str) -> list[Row]:
     path = flags.data / f"{name}.jsonl"
     if not path.is_file():
-        raise SystemExit(f"{path} is missing; give DATA= the folder that docs/benchmarks.md lists")
+        raise SystemExit(f"{path} is missing; give DATA= the folder that docs/performance.md lists")
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 

@@ -82,7 +82,9 @@ def try_command(words):
         run(*words)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(commands_in(page))], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(commands_in(page))], ids=lambda p: p.name
+)
 def test_the_commands_of_a_page_work(page):
     write_files()
     text = page.read_text()
@@ -96,7 +98,9 @@ def test_the_commands_of_a_page_work(page):
 
 def test_the_readme_shows_real_output(monkeypatch):
     monkeypatch.chdir(ROOT)
-    first, *shown = re.search(r"```console\n(.*?)\n  …", PAGES[0].read_text(), re.DOTALL)[1].split("\n")
+    first, *shown = re.search(r"```console\n(.*?)\n  …", PAGES[0].read_text(), re.DOTALL)[1].split(
+        "\n"
+    )
     # The last digit of a probability differs between CPUs.
     without_figures = re.compile(r"\b[01]\.\d\d\b").sub
     printed = without_figures("", run(*first.split()[2:]).stdout)
@@ -123,4 +127,6 @@ def test_links_lead_somewhere(page):
         assert target.exists(), link
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles], link
+            assert anchor in [
+                re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles
+            ], link

@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-// These and the rules below were chosen on the train files of docs/benchmarks.md.
+// These and the rules below were chosen on the train files of docs/performance.md.
 constexpr std::array<Scope, 2> scopes = {{
     {.matches = 3, .least_news = 0.1, .bytes = 600},
     {.matches = 6, .bytes = 1300, .bytes_with_neighbours = 1300},

@@ -9,8 +9,8 @@ namespace assay {
 struct Comparison {
   // For the candidate, shown first and then second: 1 for a win, 0.5 for a tie, 0 for a loss.
   std::array<double, 2> outcomes = {0.5, 0.5};
-  // Likewise, for the answer with more probability over both orders. It still tells them apart where
-  // a small judge always says "tie" or "first".
+  // Likewise, for the answer with more probability over both orders. It still tells them apart
+  // where a small judge always says "tie" or "first".
   double leaning = 0.5;
 
   double score() const { return (outcomes[0] + outcomes[1]) / 2; }
