@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.commands import ROOT, TINY, command, read, run, write
+from support.commands import ROOT, TINY, command, read, run, tiny_with_long_window, write
 from support.commands_tree import flags_of
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
@@ -17,7 +17,8 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 CURIE = "Marie Curie was a chemist. She was born in Warsaw in 1867."
 CHECKER = ROOT / "tests/fixtures/models/bert"
 STAND_INS = {
-    r"HuggingFaceTB/SmolLM2-135M-Instruct|(?<=--model )M\b|(?<=--variants )M\b": TINY,
+    r"HuggingFaceTB/SmolLM2-135M-Instruct|(?<=--model )M\b": TINY,
+    r"(?<=--variants )M\b": "long-window",
     r"(?<=--verifier )M\b|(?<==)MODEL\b": CHECKER,
     r"--out runs/knowrl --set data=FOLDER": "--dry-run",  # tests/recipes runs it
     r"--host 0\.0\.0\.0": "",
@@ -61,6 +62,7 @@ def write_files():
     subprocess.run(["gzip", write(Path("corpus.jsonl"), [{"text": CURIE}])], check=True)
     for folder in ("base", "tuned"):
         shutil.copytree(TINY, folder)
+    tiny_with_long_window(Path("long-window"))
     Path("recipes").symlink_to(ROOT / "recipes")
 
 
@@ -78,6 +80,8 @@ def try_command(words):
         assert server.returncode == 0
     elif words[:2] == ["data", "pairs"]:  # a tiny model writes no think blocks
         assert "no row is left" in run(*words, status=2).stderr
+    elif words[:2] == ["check", "samples.jsonl"]:  # some of its babble passes for another language
+        assert "8 records" in run(*words, status=(0, 3)).stdout
     else:
         run(*words)
 

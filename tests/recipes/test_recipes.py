@@ -2,10 +2,9 @@
 
 import json
 import random
-import shutil
 
 import pytest
-from support.commands import ROOT, TINY, read, run, write
+from support.commands import ROOT, read, run, tiny_with_long_window, write
 
 pytestmark = pytest.mark.usefixtures("in_own_folder")
 
@@ -105,9 +104,7 @@ def world(tmp_path_factory):
     folder = tmp_path_factory.mktemp("world")
     draw = random.Random(0)
     people = write_world(folder, draw)
-    base = shutil.copytree(TINY, folder / "base")
-    config = json.loads((base / "config.json").read_text()) | {"max_position_embeddings": 4096}
-    (base / "config.json").write_text(json.dumps(config))
+    base = tiny_with_long_window(folder / "base")
     lessons = [{"prompt": a, "completion": b} for a, b in lessons_of(folder, people, draw)]
     data = write(folder / "lessons.jsonl", lessons)
     flags = ["--steps=600", "--lr=1e-2", "--precision=f32", "--out", folder / "taught"]
