@@ -13,18 +13,17 @@ libraries_of() {
 }
 
 copy_licences() {
-  local record package source
+  local record package source texts
   record=$(grep -lF "\"$1\"" "$tools"/conda-meta/*.json | head -1)
   package=$(basename "$record" .json)
   [[ -d $root/licenses/$package ]] && return
   mkdir -p "$root/licenses/$package"
   sed -n 's/^ *"license": "\(.*\)",$/\1/p' "$record" >"$root/licenses/$package/SPDX"
-  source=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$record")/info/licenses
-  if [[ -d $source ]]; then
-    cp -r "$source/." "$root/licenses/$package"
-  else
-    echo "warning: no licence text for $package is at hand, so only its name is packed" >&2
-  fi
+  source=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",$/\1/p' "$record")
+  for texts in "$source"/{info,share}/licenses; do
+    [[ -d $texts ]] && cp -r "$texts/." "$root/licenses/$package" && return
+  done
+  echo "warning: no licence text for $package is at hand, so only its name is packed" >&2
 }
 
 # One file may be needed under several names. Each becomes the one under which it was copied.
@@ -63,6 +62,10 @@ scripts/install-pdftotext.sh "$root" "$own_libraries"
 for binary in "$root"/bin/assay "$root"/lib/*.so* "$root"/libexec/*.{bin,so*}; do
   rename_needs "$binary"
 done
-rm "$root"/lib/libpoppler.so.*
+# FAISS's BLAS is MKL's dispatcher, which would open a threading layer that is not packed. So FAISS
+# gets the MKL that LibTorch has loaded.
+patchelf --replace-needed libblas.so.3 "$(basename "$root"/lib/libmkl_intel_lp64.so.*)" \
+  "$root/lib/libfaiss.so"
+rm "$root"/lib/lib{blas,poppler}.so.*
 cp -r --dereference "$tools/share/poppler" "$root/share"
 copy_licences share/poppler/cidToUnicode/Adobe-GB1
