@@ -128,6 +128,9 @@ def test_a_small_recipe_runs(world, tmp_path, name):
     assert "have no figure" not in done.stderr
     trained = [read(path) for path in tmp_path.glob("out/*/metrics.jsonl")]
     assert len(trained) == sum("steps" in stage for stage in report["stages"]) >= 2
+    if name == "verifier":
+        *baseline, _ = read(tmp_path / "out/claim-only.jsonl")
+        assert len({item["support"] for item in baseline}) > 1
 
 
 @pytest.mark.parametrize("name", NAMES)
