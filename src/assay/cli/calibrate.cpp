@@ -90,8 +90,9 @@ ExitStatus run_calibrate(const CalibrateOptions& options) {
   if (!calibration.claim && !calibration.response)
     throw Error("{} has no claims to fit to; give some", first_few(options.files));
   const int indent = options.common.format() == OutputFormat::jsonl ? -1 : 2;
-  Output(options.common.output)
-      .write(calibration.to_json().dump(indent, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_whole(
+      options.common.output,
+      calibration.to_json().dump(indent, ' ', false, Json::error_handler_t::replace) + "\n");
   run.journal->remove();
   return status;
 }

@@ -1,6 +1,5 @@
 #include "assay/cli/data_step.h"
 
-#include "assay/base/files.h"
 #include "assay/base/log.h"
 #include "assay/cli/choice_flag.h"
 #include "assay/cli/flags.h"
@@ -19,16 +18,6 @@ constexpr const char* data_step_examples = R"(Example:
   assay data pairs samples.jsonl --scores scores.jsonl -o pairs.jsonl
 
 Each step writes JSON Lines, and says on standard error what it dropped and why.)";
-
-void write_whole(const std::string& path, std::string_view text) {
-  std::error_code ignored;
-  const auto kind = std::filesystem::symlink_status(path, ignored);
-  if (path != "-" && (!exists(kind) || is_regular_file(kind))) {
-    write_atomically(path, text);
-  } else {
-    Output(path).write_untrusted(text);
-  }
-}
 
 void run_step(const CLI::App& command, DataStep& step, const std::function<Rows()>& make) {
   for (const std::string& output : {step.common.output, step.dropped}) {

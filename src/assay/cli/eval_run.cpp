@@ -174,7 +174,7 @@ ExitStatus run_eval(const EvalOptions& options) {
     throw Error("--baseline {} is damaged; run `assay eval` again to make it", options.baseline);
   }
   const std::vector<Json>& items = run.evaluation.items;
-  Output(common.output).write(evaluation_report(items, summary, common.format()));
+  write_whole(common.output, evaluation_report(items, summary, common.format()));
   if (common.output != "-" && common.format() != OutputFormat::text)
     std::fputs(evaluation_report(items, summary, OutputFormat::text).c_str(), stderr);
   run.journal->remove();

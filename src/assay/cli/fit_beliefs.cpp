@@ -50,7 +50,7 @@ ExitStatus run_fit(const CheckerOptions& options) {
                   trees.size() - true_claims, unscored, failed);
   if (true_claims == 0 || true_claims == trees.size())
     throw Error("there are {}; give claims of both kinds, with their evidence", counts);
-  Output(options.common.output).write(belief_tables_as_json(fit_belief_tables(trees)));
+  write_whole(options.common.output, belief_tables_as_json(fit_belief_tables(trees)));
   log_note("fitted to " + counts);
   if (session.faults().any()) log_warning("of the evidence, " + session.faults().describe());
   return failed > 0 || session.faults().any() ? ExitStatus::some_failed : ExitStatus::done;

@@ -11,6 +11,7 @@
 
 #include "assay/base/env.h"
 #include "assay/base/error.h"
+#include "assay/base/files.h"
 #include "assay/base/log.h"
 
 namespace assay {
@@ -57,6 +58,16 @@ void Output::write_untrusted(std::string_view text) {
 TextStyle Output::style() const {
   if (!is_terminal(stream_)) return {};
   return {.colour = !env("NO_COLOR"), .width = terminal_columns(stream_)};
+}
+
+void write_whole(const std::string& path, std::string_view text) {
+  std::error_code ignored;
+  const auto kind = std::filesystem::symlink_status(path, ignored);
+  if (path != "-" && (!exists(kind) || is_regular_file(kind))) {
+    write_atomically(path, text);
+  } else {
+    Output(path).write_untrusted(text);
+  }
 }
 
 void require_writable(const std::string& output) {

@@ -28,6 +28,9 @@ class Output {
   std::FILE* stream_;
 };
 
+// For what is of no use in part. If this fails, an earlier file at `path` stays as it was.
+void write_whole(const std::string& path, std::string_view text);
+
 // Throws now the Error that writing to `output` would, and leaves what is there as it is.
 void require_writable(const std::string& output);
 

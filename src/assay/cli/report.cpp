@@ -35,7 +35,7 @@ ExitStatus report_evaluation(const ReportOptions& options) {
   const StoredEvaluation stored = read_evaluation(file);
   try {
     const std::string report = evaluation_report(stored.evaluation.items, stored.summary, format);
-    Output(options.common.output).write(report);
+    write_whole(options.common.output, report);
   } catch (const Json::exception&) {
     throw Error("{} is damaged; run `assay eval` again", file);
   }
