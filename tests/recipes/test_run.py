@@ -98,6 +98,7 @@ def test_only_what_has_changed_is_made_again():
         ('assay = "eval', 'launch = "no-such-trainer', "there is no program no-such-trainer"),
         ("\n[settings]", "version = 2\n[settings]", "version"),
         ("[[compare]]", "[[compare]", "r.toml:22: this is not valid TOML"),
+        ("[[compare]]", "é[[compare]]", "r.toml:22: this is not valid TOML"),
     ],
 )
 def test_a_fault_is_named_before_any_work(old, new, message):
