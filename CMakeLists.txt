@@ -79,6 +79,7 @@ add_dependencies(cli_test assay)
 target_compile_definitions(cli_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
 
 include(cmake/library.cmake)
+include(cmake/fuzz.cmake)
 
 # The program and the tests look for their helpers in ../libexec.
 set(tools ${PROJECT_SOURCE_DIR}/.deps/build)

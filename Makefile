@@ -5,6 +5,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 # `make bench B=NAME DATA=FOLDER ARGS="--size 100"`; docs/performance.md lists the names.
 ARGS ?=
+# Of each target of `make fuzz`.
+FUZZ_SECONDS ?= 600
 TOOLS := $(CURDIR)/.deps/build
 
 export PATH := $(TOOLS)/bin:$(PATH)
@@ -20,7 +22,7 @@ unexport CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH CMAKE_ARGS LD_LIBRAR
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure binaries demo test test-trainers test-installs lint format bench install
-.PHONY: package fixtures clean
+.PHONY: package fixtures clean test-limits fuzz
 
 build: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -31,8 +33,10 @@ configure:
 	@cmp -s $(TOOLS)/.installed $(BUILD)/.installed || { \
 	  rm -rf $(BUILD)/CMakeFiles $(BUILD)/CMakeCache.txt $(BUILD)/build.ninja && \
 	  mkdir -p $(BUILD) && cp $(TOOLS)/.installed $(BUILD); }
+	@$(if $(SANITIZE),scripts/install-env.sh sanitize)
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
-	  -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$(TOOLS)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+	  -DCMAKE_PREFIX_PATH="$(TOOLS)" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+	  $(if $(SANITIZE),-DASSAY_SANITIZE=$(SANITIZE) --toolchain cmake/sanitize.cmake,-DCMAKE_BUILD_TYPE=Release)
 
 demo: build
 	$(BUILD)/bin/assay check examples/answer.md --against examples/sources
@@ -43,6 +47,14 @@ test: build
 	@scripts/install-page-tools.sh --browser
 	@cmake --build $(BUILD) --parallel $(JOBS) --target tests
 	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --timeout 900
+
+test-limits: build
+	@scripts/install-env.sh python
+	@ASSAY_PROGRAM=$(abspath $(BUILD))/bin/assay .deps/python/bin/pytest tests/limits
+
+fuzz:
+	@$(MAKE) build BUILD=build-address SANITIZE=address TARGET=assay-fuzz
+	@JOBS=$(JOBS) scripts/fuzz.sh build-address $(FUZZ_SECONDS) $(ARGS)
 
 test-trainers: build
 	@scripts/install-env.sh peers
@@ -93,4 +105,4 @@ fixtures:
 	PYTHONPATH=python .deps/peers/bin/python tests/fixtures/make_training.py
 
 clean:
-	rm -rf $(BUILD) dist
+	rm -rf $(BUILD) build-address dist

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import random
 import resource
 import subprocess
@@ -76,7 +75,7 @@ CASES = {
 
 def text_of(name, contents):
     Path(name).write_bytes(contents)
-    with open("out", "wb") as out:
+    with Path("out").open("wb") as out:
         done = subprocess.run(
             command("text", name),
             stdout=out,
@@ -85,9 +84,9 @@ def text_of(name, contents):
             check=False,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY)),
         )
-    size = os.path.getsize("out")
+    size = Path("out").stat().st_size
     for file in (name, "out"):
-        os.remove(file)
+        Path(file).unlink()
     return done, size
 
 
