@@ -69,7 +69,7 @@ def measure(flags: argparse.Namespace, size: int) -> dict[str, tuple[float, int]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         write_inputs(flags, size)
         for name, words in COMMANDS.items():
-            command = [BUILD / "bin/assay", *words.split(), "--threads", str(flags.threads)]
+            command = [str(BUILD / "bin/assay"), *words.split(), "--threads", str(flags.threads)]
             try:
                 seconds, (_, peak) = timed(partial(lines_and_peak, command))
             except subprocess.CalledProcessError:
