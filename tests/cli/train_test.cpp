@@ -185,13 +185,12 @@ TEST_F(Training, MakesCheckersThatCheckLoads) {
   ASSERT_EQ(shell(run + " --out a && " + run + " --lora 4 --out b && \"$A\" train merge b --out c")
                 .status,
             0);
-  for (const std::string model : {"a/model", "c"}) {
+  for (const std::string model : {"a/model", "b/model", "c"}) {
     const auto lines =
         check("claims.jsonl --no-rules --format jsonl --precision f32 --verifier " + model).lines();
     EXPECT_EQ(lines.at(0)["claims"][0]["verdict"], "contradicted") << model;
     EXPECT_EQ(lines.at(1)["claims"][0]["verdict"], "supported") << model;
   }
-  EXPECT_THAT(check("claims.jsonl --verifier b/model").err, HasSubstr("assay train merge b/model"));
 }
 
 TEST_F(Training, TeachesARealModelAFactAndToStop) {

@@ -24,7 +24,7 @@ class LlamaServer {
     const auto model = folder_.path() / "model.gguf";
     int status = 1;
     waitpid(start({"python", source_folder / "scripts/make_gguf.py",
-                   source.weight_files().at(0).parent_path(), model, "BF16"}),
+                   source.checkpoint().weights.at(0).parent_path(), model, "BF16"}),
             &status, 0);
     if (status != 0)
       throw std::runtime_error("cannot convert the model; run the tests with `make test`");

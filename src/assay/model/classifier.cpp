@@ -22,7 +22,7 @@ std::vector<Tokens> typical_inputs(const InputLayout& layout) {
 Classifier::Classifier(const ModelSource& source, std::string_view pattern)
     : tokenizer_(source.tokenizer_file()),
       layout_(tokenizer_, pattern),
-      network_(source.config, source.weight_files(), source.compute, typical_inputs(layout_)) {
+      network_(source.checkpoint(), source.compute, typical_inputs(layout_)) {
   constexpr std::size_t least_room = 16;
   if (layout_.overhead() + least_room > network_.max_tokens())
     throw Error("{} reads {} tokens, and its input layout leaves no room for text; shorten that",

@@ -91,7 +91,7 @@ Embedder::Settings Embedder::settings_of(const ModelSource& source) {
 Embedder::Embedder(const ModelSource& source)
     : settings_(settings_of(source)),
       tokenizer_(source.tokenizer_file()),
-      network_(source.config, source.weight_files(), source.compute,
+      network_(source.checkpoint(), source.compute,
                typical_inputs(tokenizer_, settings_.query_prefix, settings_.passage_prefix),
                settings_.head) {}
 

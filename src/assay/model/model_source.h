@@ -18,8 +18,15 @@ struct ModelOptions {
 
 std::filesystem::path tokenizer_file_of(const std::string& model, ModelFiles& files);
 
-// A model whose config has been read and accepted. Its large files may not be here yet.
+// A model whose config has been read and accepted. Its large files may not be here yet. For a PEFT
+// adapter, all but `adapter` is its base model's.
 struct ModelSource {
+  struct Adapter {
+    std::string name;
+    std::unique_ptr<ModelFiles> files;
+    Config config;
+  };
+
   // `model` is a folder or a Hugging Face id.
   static ModelSource open(const std::string& model, const HubOptions& hub,
                           const ComputeOptions& compute);
@@ -32,13 +39,14 @@ struct ModelSource {
   std::filesystem::path tokenizer_file() const {
     return tokenizer_file_of(name, base_files ? *base_files : *files);
   }
-  std::vector<std::filesystem::path> weight_files() const;
+  Checkpoint checkpoint() const;
 
   std::string name;
   std::unique_ptr<ModelFiles> files;
   Config config;
   ComputeOptions compute;
   std::unique_ptr<ModelFiles> base_files;  // if another model has its tokenizer
+  std::optional<Adapter> adapter;
 };
 
 }  // namespace assay

@@ -76,8 +76,7 @@ BaseModel::BaseModel(const TrainOptions& options)
 
 std::string fingerprint_of(const BaseModel& model) {
   const Checkpoint checkpoint = model.source.checkpoint();
-  std::vector<std::filesystem::path> files = checkpoint.weights;
-  if (checkpoint.adapter) files.push_back(checkpoint.adapter->weights);
+  std::vector<std::filesystem::path> files = checkpoint.files();
   for (const char* name : {"tokenizer.json", "tokenizer_config.json", "chat_template.jinja"}) {
     if (const auto file = model.source.tokenizer_files().find(name)) files.push_back(*file);
   }

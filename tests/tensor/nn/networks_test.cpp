@@ -22,7 +22,7 @@ class Networks : public testing::TestWithParam<const char*> {
     }
   }
 
-  SequenceModel load(Precision precision) const { return {config, files, {precision}, inputs}; }
+  SequenceModel load(Precision precision) const { return {{config, files}, {precision}, inputs}; }
 
   void expect_near(const Rows& rows, float tolerance) const {
     ASSERT_EQ(rows.size(), expected.size());

@@ -17,7 +17,8 @@ std::unique_ptr<Embedder> load_embedder(const IndexFolder& folder, Manifest& man
   const ModelSource source = ModelSource::open(manifest.embedder, options.hub, options.compute);
   auto embedder = std::make_unique<Embedder>(source);
   std::uint64_t hash = 0;
-  for (const auto& file : source.weight_files()) hash = hash64(MappedFile(file).bytes(), hash);
+  for (const auto& file : source.checkpoint().files())
+    hash = hash64(MappedFile(file).bytes(), hash);
   if (manifest.dimensions == 0) {
     manifest.weights_hash = hash;
     manifest.dimensions = source.config.size("hidden_size");

@@ -11,40 +11,18 @@ std::optional<Config> config_in(ModelFiles& files, const std::string& name) {
   return path ? std::optional(Config(*path)) : std::nullopt;
 }
 
-ModelSource open_base(const std::string& model, const std::optional<Config>& adapter,
-                      const ModelOptions& options) {
-  if (!adapter) return ModelSource::read(model, options.hub, options.compute);
-  std::string base = adapter->text("base_model_name_or_path", "");
-  if (base.empty()) adapter->refuse("base_model_name_or_path");
-  std::error_code ignored;
-  // PEFT reads a relative path from the working folder, which is seldom where it was written.
-  if (const auto beside = adapter->path().parent_path() / base;
-      !std::filesystem::exists(base, ignored) && std::filesystem::is_directory(beside, ignored))
-    base = beside;
-  if (adapter->has("revision") && !std::filesystem::exists(base, ignored))
-    base += "@" + adapter->text("revision", "");
-  try {
-    return ModelSource::read(base, options.hub, options.compute);
-  } catch (const Error& error) {
-    throw Error("{} names the base model of this adapter: {}", adapter->path().string(),
-                error.what());
-  }
-}
-
 }  // namespace
 
 DecoderSource::DecoderSource(const std::string& model, const ModelOptions& options,
                              std::optional<DecoderHead> head)
-    : name_(model),
-      own_(open_model(model, options.hub)),
-      adapter_(config_in(*own_, "adapter_config.json")),
-      base_(open_base(model, adapter_, options)) {
+    : base_(ModelSource::read(model, options.hub, options.compute)) {
   if (head) DecoderConfig::read(base_.config, *head);
   require_device(options.compute);
 }
 
 ModelFiles& DecoderSource::tokenizer_files() const {
-  return adapter_ && own_->find("tokenizer.json") ? *own_ : *base_.files;
+  const auto& adapter = base_.adapter;
+  return adapter && adapter->files->find("tokenizer.json") ? *adapter->files : *base_.files;
 }
 
 std::vector<std::int64_t> DecoderSource::end_tokens(const ChatTokenizer& tokenizer) const {
@@ -57,20 +35,6 @@ std::vector<std::int64_t> DecoderSource::end_tokens(const ChatTokenizer& tokeniz
     ids.insert(ids.begin(), *id);
   }
   return ids;
-}
-
-Checkpoint DecoderSource::checkpoint() const {
-  Checkpoint checkpoint{base_.config, base_.weight_files()};
-  if (!adapter_) return checkpoint;
-  const auto weights = own_->find("adapter_model.safetensors");
-  if (!weights) {
-    throw Error(
-        "{} has no adapter_model.safetensors; load the adapter in PEFT and call save_pretrained() "
-        "to write one",
-        name_);
-  }
-  checkpoint.adapter.emplace(*adapter_, *weights);
-  return checkpoint;
 }
 
 bool is_generator(const std::string& model, const HubOptions& hub) {

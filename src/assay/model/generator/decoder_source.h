@@ -17,16 +17,13 @@ class DecoderSource {
   // The adapter's files if it has a tokenizer of its own, else the base's.
   ModelFiles& tokenizer_files() const;
   const ModelSource& base() const { return base_; }
-  bool is_adapter() const { return adapter_.has_value(); }
+  bool is_adapter() const { return base_.adapter.has_value(); }
   // The tokenizer's own, and then those of generation_config.json or config.json.
   std::vector<std::int64_t> end_tokens(const ChatTokenizer& tokenizer) const;
   // Downloads the weights.
-  Checkpoint checkpoint() const;
+  Checkpoint checkpoint() const { return base_.checkpoint(); }
 
  private:
-  std::string name_;
-  std::unique_ptr<ModelFiles> own_;
-  std::optional<Config> adapter_;
   ModelSource base_;
 };
 

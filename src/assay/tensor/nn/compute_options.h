@@ -33,6 +33,13 @@ struct Checkpoint {
   Config config;
   std::vector<std::filesystem::path> weights;
   std::optional<AdapterFiles> adapter;
+
+  // The weights, and last the adapter's.
+  std::vector<std::filesystem::path> files() const {
+    std::vector<std::filesystem::path> all = weights;
+    if (adapter) all.push_back(adapter->weights);
+    return all;
+  }
 };
 
 // Throws an Error if this machine cannot compute that way.

@@ -12,8 +12,6 @@
 namespace assay {
 namespace {
 
-namespace fs = std::filesystem;
-
 // On a CPU: enough rows to pay for reading the weights, and few enough to stay in the cache.
 constexpr std::size_t cpu_batch_tokens = 1024;
 constexpr std::size_t gpu_batch_tokens = 16384;
@@ -33,19 +31,19 @@ void require_runnable(const Config& config, const ComputeOptions& options, Head 
   require_device(options);
 }
 
-SequenceModel::SequenceModel(const Config& config, std::span<const fs::path> weight_files,
-                             const ComputeOptions& options, std::span<const Tokens> typical_inputs,
-                             Head head)
+SequenceModel::SequenceModel(const Checkpoint& checkpoint, const ComputeOptions& options,
+                             std::span<const Tokens> typical_inputs, Head head)
     : loaded_(std::make_unique<Loaded>()) {
+  const Config& config = checkpoint.config;
   require_runnable(config, options, head);
   std::string use = fmt::format("{}", static_cast<int>(head));
   for (const Tokens& input : typical_inputs) use += fmt::format("{}", input.ids);
-  const Checkpoint checkpoint{config, {weight_files.begin(), weight_files.end()}};
   loaded_->weights = std::make_unique<LoadedWeights>(checkpoint, options, Workload::encoder, use);
   loaded_->weights->build(
       [&](Weights& weights) {
         loaded_->network = head == Head::classifier ? architecture_of(config)(config, weights)
                                                     : make_bert_embedder(config, weights, head);
+        weights.require_adapter_used();
       },
       [&] {
         PackedBatch sample;

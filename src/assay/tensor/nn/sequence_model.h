@@ -18,9 +18,8 @@ void require_runnable(const Config& config, const ComputeOptions& options,
 class SequenceModel {
  public:
   // int8 is fitted to `typical_inputs`, on the first load only: the converted weights are cached.
-  SequenceModel(const Config& config, std::span<const std::filesystem::path> weight_files,
-                const ComputeOptions& options, std::span<const Tokens> typical_inputs,
-                Head head = Head::classifier);
+  SequenceModel(const Checkpoint& checkpoint, const ComputeOptions& options,
+                std::span<const Tokens> typical_inputs, Head head = Head::classifier);
   ~SequenceModel();
   SequenceModel(const SequenceModel&) = delete;
   SequenceModel& operator=(const SequenceModel&) = delete;
