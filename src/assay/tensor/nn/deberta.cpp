@@ -52,11 +52,15 @@ class RelativePositions {
 
   // Undefined without a projection. No input affects it, so the tuned back end makes it once.
   at::Tensor table(const std::optional<Linear>& projection, const std::string& name,
-                   std::int64_t heads) const {
+                   std::int64_t heads, std::int64_t reach) const {
     if (!projection) return {};
     const auto project = [&] {
-      const auto embeddings = norm_ ? norm_->forward(embeddings_) : embeddings_;
-      return select_rows(projection->forward_plain(embeddings), rows_);
+      std::vector<std::int64_t> rows(rows_.begin() + (reach_ - reach),
+                                     rows_.end() - (reach_ - reach));
+      const std::int64_t first = rows.back();
+      for (std::int64_t& row : rows) row -= first;
+      const auto used = embeddings_.narrow(0, first, rows.front() + 1);
+      return select_rows(projection->forward_plain(norm_ ? norm_->forward(used) : used), rows);
     };
     if (!converted_) return project();
     return converted_
@@ -64,7 +68,10 @@ class RelativePositions {
         .front();
   }
 
-  std::int64_t reach() const { return reach_; }
+  // A table that is made for one batch need only reach across its longest sequence.
+  std::int64_t reach_for(std::span<const Segment> segments) const {
+    return converted_ ? reach_ : std::ranges::max(segments, {}, &Segment::count).count;
+  }
 
  private:
   ConvertedCache* converted_;
@@ -139,7 +146,7 @@ class Deberta : public Network {
     for (const Layer& layer : layers_) {
       const States wanted = &layer == &layers_.back() ? x.first_tokens() : x;
       const States next = layer.blocks.feed_forward.forward(
-          layer.blocks.attention.forward(wanted, x, tables_of(layer)));
+          layer.blocks.attention.forward(wanted, x, tables_of(layer, batch)));
       x = convolution_ && &layer == &layers_.front() ? convolution_->forward(x, next) : next;
     }
     return classifier_.forward(pooler_.forward(x.rows, pooler_activation_));
@@ -167,13 +174,14 @@ class Deberta : public Network {
                        projection("c2p", "key_proj"), projection("p2c", "query_proj")});
   }
 
-  RelativeTables tables_of(const Layer& layer) const {
+  RelativeTables tables_of(const Layer& layer, const PackedBatch& batch) const {
     if (!relative_) return {};
     const std::int64_t heads = layer.blocks.attention.heads;
-    return {relative_->table(layer.position_key, layer.name + ".relative_keys", heads),
-            relative_->table(layer.position_query, layer.name + ".relative_queries", heads),
+    const std::int64_t reach = relative_->reach_for(batch.segments);
+    return {relative_->table(layer.position_key, layer.name + ".relative_keys", heads, reach),
+            relative_->table(layer.position_query, layer.name + ".relative_queries", heads, reach),
             {},
-            relative_->reach()};
+            reach};
   }
 
   std::int64_t width_;
