@@ -78,6 +78,14 @@ TEST(Premises, JsonReadsAsStatements) {
   EXPECT_EQ(premise.quotes.at(0)->span.of(json), R"("hasGarden": false)");
 }
 
+TEST(Premises, ASmallObjectIsReadWhole) {
+  const std::string json = R"({"stars": 4, "parking": {"lot": true, "valet": false}})";
+  const Library library({{"a", "", json}});
+  const Premise premise = premise_for(library, "There is no valet.");
+  EXPECT_THAT(premise.text, HasSubstr("Parking: lot: yes; valet: no"));
+  EXPECT_EQ(premise.quotes.at(0)->span.of(json), R"({"lot": true, "valet": false})");
+}
+
 TEST(Premises, CountSpansInCodePoints) {
   const Library library({{"a", "", "🙂 Café.\r\n\r\nThe kiln is hot."}});
   const Passage passage = *premise_for(library, "kiln").quotes.at(0);

@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-// A small object in a list, or a value with its unit, is read as one, like a row of a table.
+// A small object is read as one, like a row of a table: opening hours, or a value with its unit.
 constexpr std::size_t longest_row = 300;
 const scan::WordSet naming_keys("company name title year");
 
@@ -72,10 +72,7 @@ class Walker {
     const bool is_object = text_[at_++] == '}';
     const bool is_entry = is_object && !levels_.empty() && text_[levels_.back().paragraph] == '[';
     if (level.first_unit == units_.size()) return;
-    const bool has_unit = level.row.find("unit") != std::string::npos ||
-                          level.row.find("currency: ") != std::string::npos;
-    if (is_object && (is_entry || has_unit) && level.is_flat && level.row.size() <= longest_row &&
-        !levels_.empty()) {
+    if (is_object && level.is_flat && level.row.size() <= longest_row && !levels_.empty()) {
       units_.resize(level.first_unit);
       units_.push_back({.kind = is_entry ? UnitKind::table_row : UnitKind::sentence,
                         .span = {level.paragraph, at_},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/evidence/json_units.h"
 #include "assay/evidence/premises.h"
 #include "assay/io/input/labels.h"
 #include "assay/io/input/record_values.h"
@@ -41,15 +42,19 @@ ClaimInput input_of_claim(const Record& record, const BaseModel& model) {
     whole +=
         (whole.empty() ? "" : "\n") + (item.title.empty() ? "" : item.title + "\n") + item.text;
   ClaimInput input{layout.encode(whole, record.text)};
-  if (input.tokens.ids.size() <= model.max_length) return input;
+  // A checker never sees JSON as it is written, only as sentences.
+  const auto is_json = [](const Document& item) { return read_json_units(item.text).has_value(); };
+  if (input.tokens.ids.size() <= model.max_length && std::ranges::none_of(documents, is_json))
+    return input;
 
   const Library library(documents);
   const Shelf shelf{&library};
-  for (std::size_t bytes = bytes_per_token * model.max_length;
-       bytes >= least_bytes && input.tokens.ids.size() > model.max_length; bytes -= bytes / 6) {
+  for (std::size_t bytes = bytes_per_token * model.max_length; bytes >= least_bytes;
+       bytes -= bytes / 6) {
     const Scope scope{.matches = 12, .bytes = bytes, .bytes_with_neighbours = bytes};
     for (const Premise& premise : select_premises({&shelf, 1}, record.text, {&scope, 1}))
       input = {layout.encode(premise.text, record.text), /*is_shortened=*/true};
+    if (input.tokens.ids.size() <= model.max_length) break;
   }
   return input;
 }

@@ -24,14 +24,27 @@ std::string last_claim(std::string_view text, std::string_view prompt = "",
 }
 
 TEST(Rules, TalkIsNoClaim) {
-  for (const char* text :
-       {"", "Hello!", "Hi Sam,", "Great question! 😊", "Thanks for asking.", "I hope this helps!",
-        "Let me know if you need more.", "Would you like to know more?", "What is it, really?!",
-        "Sure, here is a summary in 50 words:", "In my opinion, jazz beats rock.",
-        "I think it is the best film ever.", "I love this song.", "That's amazing!",
-        "Passage 2 provides information on other matters.", "```\nx = 1. Then stop.\n```",
-        "Sources:\n- Smith, A History of Tea\n- https://example.org", "你好！",
-        "希望这对你有帮助。"}) {
+  for (const char* text : {"",
+                           "Hello!",
+                           "Hi Sam,",
+                           "Great question! 😊",
+                           "Thanks for asking.",
+                           "I hope this helps!",
+                           "I can confidently answer the question.",
+                           "The correct answer is:",
+                           "Let me know if you need more.",
+                           "Would you like to know more?",
+                           "What is it, really?!",
+                           "Sure, here is a summary in 50 words:",
+                           "In my opinion, jazz beats rock.",
+                           "I think it is the best film ever.",
+                           "I love this song.",
+                           "That's amazing!",
+                           "Passage 2 provides information on other matters.",
+                           "```\nx = 1. Then stop.\n```",
+                           "Sources:\n- Smith, A History of Tea\n- https://example.org",
+                           "你好！",
+                           "希望这对你有帮助。"}) {
     EXPECT_THAT(claims(text), IsEmpty()) << text;
     EXPECT_FALSE(extract({text}).abstained) << text;
   }
@@ -74,6 +87,17 @@ TEST(Rules, FramesAndCitationsAreDropped) {
         "Here is the answer: tea is hot.", "Tea is hot, according to the sources."}) {
     EXPECT_THAT(claims(text), ElementsAre("Tea is hot.")) << text;
   }
+}
+
+TEST(Rules, WhatOpensAnAnswerIsDropped) {
+  for (const char* opening : {"Alternatively,", "The answer to the question is:",
+                              R"(The answer to your question "Is it hot?" is:)"})
+    EXPECT_EQ(last_claim(std::string(opening) + " tea is hot."), "Tea is hot.") << opening;
+}
+
+TEST(Rules, TheFormOfTheSourceIsNoSubject) {
+  for (const char* prompt : {"Describe the shop from the JSON data.", "Answer in APA style."})
+    EXPECT_EQ(last_claim("They open at nine.", prompt), "They open at nine.") << prompt;
 }
 
 TEST(Rules, WhatOnlyLooksLikeTalkIsAClaim) {

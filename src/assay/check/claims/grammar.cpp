@@ -38,7 +38,8 @@ const WordSet non_subjects(
     "some that their there these they this those we what when where which who whom whose why you "
     "your");
 const WordSet commands(
-    "add allow apply ask avoid bake check choose click combine cook cut describe drain enter "
+    "add allow answer apply ask avoid bake check choose click combine cook cut describe drain "
+    "enter "
     "explain give heat "
     "keep let list make mix name open place pour preheat press put remove select serve set start "
     "stir "

@@ -56,7 +56,8 @@ const std::string end = R"([^\p{L}\p{N}]{0,20}$)";
 const Pattern frame(
     "(?:" + interjection +
     "(?:[,:;!]| ?[—–-] ?)| ?(?:yes|no)(?:,| ?[—–])|(?:however|additionally|in addition|also|"
-    "furthermore|moreover|overall|in (?:summary|conclusion|short|fact|contrast)|to "
+    "alternatively|consequently|furthermore|moreover|overall|in "
+    "(?:summary|conclusion|short|fact|contrast)|to "
     "(?:summari[sz]e|sum up|answer your question)|"
     "therefore|thus|so|finally|lastly|first(?:ly)?|second(?:ly)?|next|then|meanwhile|nevertheless|"
     "nonetheless|"
@@ -65,7 +66,9 @@ const Pattern frame(
     "as far as I know|as an AI(?: language)?(?: model| assistant)?|as a (?:large )?language "
     "model),|"
     "(?:unfortunately|sadly|sorry)(?= (?:I|the|there)\\b)|(?:but|and)(?= "
-    ")|(?:note|answer|summary|step \\d{1,2}):|" +
+    ")|(?:note|answer|summary|step \\d{1,2}):|"
+    "the (?:correct |final )?answer(?: to (?:the|your) (?:original )?question(?: "
+    "\"[^\"]{1,200}\")?)? is:|" +
     i_am + " afraid(?: that)?(?= )|" + citing + any_sources + ",|(?:according to|based on) " +
     sources + "(?= (?!of |and |in |from |by |that |on ))|" + any_sources + " " + adverb +
     "(?:states?|says?|mentions?|notes?|explains?|indicates?|suggests?|reports?|shows?|highlights?|"
@@ -155,7 +158,7 @@ const Pattern courtesy(
     "if you(?:'d like| (?:can|could) (?:provide|share|give|tell))|"
     "(?:I(?:'d| would|'ll| will) be |" +
     i_am +
-    " )?(?:happy|glad|here) to (?:help|assist)|I can (?:certainly "
+    " )?(?:happy|glad|here) to (?:help|assist)|I can (?:[a-z]{3,12}ly "
     ")?(?:help|assist|provide|answer|try)|"
     "(?:I apologi[sz]e|(?:" +
     i_am + " )?sorry|(?:my )?apologies) (?:for|about|to hear|if)|" + i_am +

@@ -41,6 +41,8 @@ const Pattern institution(
 const Pattern group(
     "\\b(?:restaurant|cafe|bar|shop|store|business|establishment|company|firm|team|band|group|"
     "family|couple|government|agency|club)$");
+// A name before one of these is no topic: "Describe the shop in the JSON format".
+const Pattern form_of_text(" (?:format|style|data|file|markup)\\b");
 const Pattern conditional("(?:if|when|while|because|although|once|unless) ");
 const Pattern asked_about(
     "(?:^(?:what|who) (?:is|are|was|were)|\\babout|^describe|^explain) ((?:[^ ?.,:]{1,30} "
@@ -101,6 +103,7 @@ void Referents::note_person(std::string_view name, bool first_choice) {
 void Referents::note_names(std::string_view sentence, bool as_topic) {
   const std::vector<Span> names = names_in(sentence);
   for (const Span span : names | std::views::reverse) {
+    if (form_of_text.opens(sentence.substr(span.end))) continue;
     const std::string_view name = span.of(sentence);
     const std::string_view before =
         word_before(sentence, skip_back(sentence, span.begin, is_space));
