@@ -60,8 +60,11 @@ void add_sample(CLI::App& data, ExitStatus& status) {
       ->delimiter(',')
       ->check(CLI::Range(0.0, 1.0).description(""))
       ->type_name("FROM,TO");
-  command.add_option("--by", step.own.by, "Rows with one value are in one part. Default: id")
-      ->type_name("FIELD");
+  command
+      .add_option("--by", step.own.by,
+                  "Rows with one value are in one part. Of several fields, the first that a row "
+                  "has. Default: id")
+      ->type_name("FIELDS");
 }
 
 void add_map(CLI::App& data, ExitStatus& status) {

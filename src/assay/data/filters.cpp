@@ -163,6 +163,16 @@ void balance(Rows& rows, std::span<const std::string> names, Drops& drops) {
   });
 }
 
+// Of the fields "a,b,c", the first that the row has.
+const Json& first_value(const Row& row, std::string_view paths) {
+  for (std::size_t comma = paths.find(','); comma != std::string_view::npos;
+       comma = paths.find(',')) {
+    if (const Json* value = value_at(row.fields, paths.substr(0, comma))) return *value;
+    paths.remove_prefix(comma + 1);
+  }
+  return required_value(row, paths);
+}
+
 }  // namespace
 
 Rows filtered(Rows rows, const FilterOptions& options, Drops& drops) {
@@ -185,7 +195,7 @@ Rows sampled(Rows rows, const SampleOptions& options, Drops& drops) {
   const double to = options.part.second;
   if (from >= to) throw Error("--part takes the lower bound first; give it as in --part 0,0.8");
   drops.sift(rows, [&](const Row& row) {
-    const double place = random_fraction(hash64(flat_text(&required_value(row, options.by))), 0);
+    const double place = random_fraction(hash64(flat_text(&first_value(row, options.by))), 0);
     return place >= from && place < to ? "" : "it is in another --part";
   });
   shuffle(rows, options.seed);

@@ -41,6 +41,7 @@ CommandWords Settings::expanded(const CommandWords& words) {
 bool Settings::is_on(const std::string& name) const {
   CommandWords switches;
   for (const auto& [known, setting] : *settings_) {
+    if (setting.kind == Setting::Kind::list && known == name) return !setting.words.empty();
     if (setting.kind != Setting::Kind::flag) continue;
     if (known == name) return setting.words[0] == "true";
     switches.push_back(known);
