@@ -88,6 +88,7 @@ execute_process(
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/install-pdftotext.sh ${PROJECT_BINARY_DIR} ${tools}/lib
   COMMAND_ERROR_IS_FATAL ANY)
 file(CREATE_LINK ${tools}/share ${PROJECT_BINARY_DIR}/share SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/models SYMBOLIC)
 
 add_executable(assay-probe EXCLUDE_FROM_ALL bench/probe.cpp)
 target_link_libraries(assay-probe PRIVATE assay_model onednn)

@@ -18,8 +18,9 @@ OTHERS = ("verify/fever_symmetric", "verify/summedits", "verify/contract_nli", "
 # These show what carries over, so nothing is tuned on them.
 HELD_OUT = ("verify/contract_nli", "verify/wice", "verify/wice_long")
 USUAL = "usual"
+MODES = ("fast", "balanced", "thorough")
 # With the flags of `assay eval`. Any other row is a model's name.
-ROWS = {"default": [], "no-rules": ["--no-rules"], "lexical": ["--verifier", "lexical"]}
+ROWS = {mode: ["--mode", mode] for mode in MODES} | {"no-rules": ["--no-rules"]}
 
 
 def usual_scores(flags: argparse.Namespace, rows: Sequence[Row]) -> tuple[float, list[Row]]:
@@ -50,8 +51,7 @@ def from_scores(flags: argparse.Namespace, rows: Sequence[Row], scores: Sequence
 def evaluate(flags: argparse.Namespace, name: str, rows: Sequence[Row]) -> list[Row]:
     if name != USUAL:
         more = ROWS.get(name, ["--verifier", name])
-        model = [] if "--verifier" in more else ["--verifier", flags.model]
-        return run(flags, "eval", "verifier", "-", *more, *model, feed=as_lines(rows))
+        return run(flags, "eval", "verifier", "-", *more, feed=as_lines(rows))
     seconds, scores = usual_scores(flags, rows)
     lines = from_scores(flags, rows, scores)
     lines[-1]["speed"] = {"claims_per_second": sum(row["sentences"] for row in scores) / seconds}
@@ -106,13 +106,19 @@ def figures_of(flags: argparse.Namespace, name: str) -> Row:
     }
 
 
+def keep_scores(flags: argparse.Namespace) -> None:
+    """Unless a folder is given, each program with its weights gets its own."""
+    files = [BUILD / "bin/assay", *sorted(BUILD.glob("models/assay/*/*"))]
+    build = hashlib.sha256(b"".join(map(Path.read_bytes, files)) + flags.model.encode())
+    flags.scores = flags.scores or BUILD / "accuracy" / build.hexdigest()[:12]
+    flags.scores.mkdir(parents=True, exist_ok=True)
+
+
 def main() -> None:
     flags = parse_flags(__doc__, size=50)
-    build = hashlib.sha256((BUILD / "bin/assay").read_bytes() + flags.model.encode()).hexdigest()
-    flags.scores = flags.scores or BUILD / "accuracy" / build[:12]
-    flags.scores.mkdir(parents=True, exist_ok=True)
+    keep_scores(flags)
     figures = {}
-    for name in flags.rows or ["default", USUAL, "lexical"]:
+    for name in flags.rows or ["balanced", USUAL, "lexical"]:
         figures[name] = figures_of(flags, name)
         print(name, json.dumps(figures[name]), flush=True)
     conclude({}, **figures)

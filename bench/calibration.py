@@ -1,4 +1,4 @@
-"""Fits the calibration that models/checkers.json holds for a checker, on the train files."""
+"""Fits the calibration that models/checkers.json holds for a public checker, on the train files."""
 
 import json
 

@@ -11,6 +11,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("ASSAY_BUILD", "build")
+# The default checker's base, which the peers load too.
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEFAULT_DECODER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

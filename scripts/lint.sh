@@ -21,7 +21,7 @@ fi
 "$linters/shellcheck" .ci/run scripts/*.sh examples/training/*.sh
 "$linters/ruff" format --quiet --diff
 "$linters/ruff" check --quiet
-"$linters/mypy" --strict bench scripts
+"$linters/mypy" --strict bench scripts recipes
 "$linters/mypy" --strict --python-version 3.10 python/assay examples/training
 prettier --log-level warn --check "${scripts[@]}" page/*.ts page/*.css
 eslint --max-warnings 0 "${scripts[@]}"

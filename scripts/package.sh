@@ -20,6 +20,7 @@ add_models() {
   export HF_HUB_CACHE=$hub ASSAY_CACHE=$scratch/cache ASSAY_CONFIG=none
   "$root/bin/assay" index add "$scratch/index" examples/sources --dense >/dev/null
   "$root/bin/assay" check examples/answer.md --index "$scratch/index" --rerank >/dev/null
+  "$root/bin/assay" check examples/answer.md --against examples/sources --mode fast >/dev/null
   for repository in "$hub"/models--*; do
     folder=${repository#"$hub"/models--}
     folder=$root/models/${folder/--//}

@@ -40,8 +40,9 @@ rename_needs() {
   done
 }
 
-mkdir -p "$root"/{bin,lib,libexec,share,ssl}
+mkdir -p "$root"/{bin,lib,libexec,models,share,ssl}
 cp -r README.md LICENSE docs examples recipes include "$root"
+cp -r models/assay models/README.md "$root/models"
 cp -r "$build/lib/cmake" "$root/lib"
 cp "$tools/ssl/cacert.pem" "$root/ssl"
 for binary in bin/assay lib/libassay.so; do

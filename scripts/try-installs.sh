@@ -56,6 +56,8 @@ cp -a .deps/python "$scratch/python"
 unpack bundle dist/*-with-models.tar.gz
 expect "the bundle indexes" "" bundle/bin/assay index add index sources chinese.pdf --dense
 expect "the bundle checks" "contradicted" bundle/bin/assay check answer.md --index index --rerank
+expect "the bundle has every mode" "contradicted" \
+  bundle/bin/assay check answer.md --index index --mode thorough
 expect "the bundle is well" "✓ verifier" bundle/bin/assay doctor --offline
 
 unpack archive dist/*-"$(uname -m)".tar.gz

@@ -77,6 +77,23 @@ TEST_F(Checkers, CanBeAdded) {
   expect_tiny("hhem");
 }
 
+TEST_F(Checkers, APanelGivesTheMeanOfItsMembers) {
+  const std::string model = checkers / "MiniCheck-RoBERTa-Large";
+  read_entry("both", R"({"members": ["lexical", ")" + model + R"("]})");
+  const auto judged = [&](const std::string& name) {
+    return wait_for(load(name)->ask({{"It shut in 1934.", "It shut in 1944."}})).at(0);
+  };
+  const Judgement words = judged("lexical");
+  const Judgement both = judged("both");
+  EXPECT_NEAR(2 * log_odds(both.support), log_odds(words.support) + log_odds(judged(model).support),
+              1e-9);
+  // The model has two classes, and so no share of contradiction.
+  EXPECT_NEAR(2 * both.contradiction / (1 - both.support),
+              words.contradiction / (1 - words.support), 1e-9);
+  read_entry("both", R"({"members": ["both"]})");
+  EXPECT_THAT(error_of([&] { load("both"); }), HasSubstr("as a member"));
+}
+
 TEST_F(Checkers, RealT5MatchesTransformers) {
   describe("google/flan-t5-small", "google/flan-t5-base");
   expect_supports("google/flan-t5-small", checkers / "real_t5.json", {Precision::f32}, 1e-4);

@@ -112,6 +112,25 @@ TEST(LexicalChecker, SeesWordsNumbersAndNegation) {
   EXPECT_EQ(verdict("The mill makes fine paper."), Verdict::unverifiable);
 }
 
+TEST(Checker, ReadsMoreOnlyFromTheSupportThatItsEntryNames) {
+  struct Doubtful : BatchVerifier {
+    std::vector<Judgement> judge(std::span<const TextPair> pairs) const override {
+      const bool has_all = !pairs.empty() && pairs[0].first.find("owls") != std::string::npos;
+      return {pairs.size(), {.support = has_all ? 0.9 : 0.2}};
+    }
+  };
+  const Record record =
+      record_of("The kiln is hot.",
+                "The kiln glows. " + repeated("Rain falls on the owls and on the barn that stands "
+                                              "beside it all night long, and on the road. ",
+                                              4));
+  for (const auto& [least, support] : {std::pair{0.2, 0.9}, {0.3, 0.2}}) {
+    auto verifier = std::make_unique<Doubtful>();
+    verifier->entry.rereads_from = least;
+    EXPECT_EQ(only_claim(checker_with(std::move(verifier)), record).support, support);
+  }
+}
+
 TEST(Checker, AFaultFailsOnlyItsRecord) {
   struct Faulty : LexicalVerifier {
     std::vector<Judgement> judge(std::span<const TextPair> pairs) const override {

@@ -124,7 +124,7 @@ TEST_F(Reports, ModelsSaysWhatIsCached) {
   folder.write("own/model.safetensors", "12345");
   const auto lines =
       shell("HF_HUB_CACHE=empty \"$A\" models --checkers mine.json --format jsonl").lines();
-  EXPECT_EQ(lines.at(0)["licence"], "MIT");
+  EXPECT_EQ(lines.at(0)["licence"], "Apache-2.0");
   EXPECT_EQ(lines.at(0)["cached"], false);
   EXPECT_EQ(lines.back()["cached_bytes"], 5);
 }

@@ -21,6 +21,8 @@ STAND_INS = {
     r"(?<=--variants )M\b": "long-window",
     r"(?<=--verifier )M\b|(?<==)MODEL\b": CHECKER,
     r"--out runs/knowrl --set data=FOLDER": "--dry-run",  # tests/recipes runs it
+    r"--out mine ": "--dry-run ",  # likewise
+    r"mine/adapted/model --calibration \S+": CHECKER,
     r"--host 0\.0\.0\.0": "",
     r" > \S+|ID…|[\[\]]": "",
 }

@@ -9,6 +9,7 @@
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
 #include "assay/io/json_file.h"
+#include "assay/model/hub/hub.h"
 #include "assay/model/input_layout.h"
 #include "assay/text/language.h"
 
@@ -52,12 +53,14 @@ void refuse_bad_values(const CheckerEntry& entry, const std::string& place) {
   if (!entry.answer_tokens.empty() && (entry.answer_tokens.size() != entry.labels.size() ||
                                        std::ranges::min(entry.answer_tokens) < 0))
     throw Error(R"({}: "answer_tokens" must be one token id for each of "labels"; mend it)", place);
+  if (entry.rereads_from < 0 || entry.rereads_from > 0.5)
+    throw Error(R"({}: "rereads_from" must be from 0 to 0.5; mend it)", place);
 }
 
 CheckerEntry entry_from(const std::string& name, const Json& json, const std::string& place) {
-  constexpr std::array<std::string_view, 8> keys = {"licence", "parameters", "languages",
-                                                    "base",    "input",      "answer_tokens",
-                                                    "labels",  "calibration"};
+  constexpr std::array<std::string_view, 10> keys = {
+      "licence",       "parameters", "languages",   "base",    "input",
+      "answer_tokens", "labels",     "calibration", "members", "rereads_from"};
   if (!json.is_object()) throw Error("{} must be an object; mend it", place);
   for (const auto& [key, value] : json.items()) {
     if (std::ranges::count(keys, key) == 0)
@@ -71,6 +74,8 @@ CheckerEntry entry_from(const std::string& name, const Json& json, const std::st
   read_value(json, "input", entry.input, place, "text");
   read_value(json, "answer_tokens", entry.answer_tokens, place, "a list of token ids");
   read_value(json, "labels", entry.labels, place, "a list of names");
+  read_value(json, "members", entry.members, place, "a list of models");
+  read_value(json, "rereads_from", entry.rereads_from, place, "a number");
   for (std::string& language : entry.languages) {
     const auto code = language_code(language);
     if (!code) throw Error("{}: \"{}\" is no language; give a code such as de", place, language);
@@ -92,6 +97,17 @@ bool is_same_model(const std::string& one, const std::string& other) {
   const std::string first = short_name(one);
   const std::string second = short_name(other);
   return first == second || first.ends_with("/" + second) || second.ends_with("/" + first);
+}
+
+std::optional<std::uintmax_t> cached_bytes(const CheckerEntry& entry) {
+  if (entry.members.empty()) return cached_bytes(entry.name);
+  std::uintmax_t sum = 0;
+  for (const std::string& member : entry.members) {
+    const std::optional<std::uintmax_t> bytes = cached_bytes(member);
+    if (!bytes) return std::nullopt;
+    sum += *bytes;
+  }
+  return sum;
 }
 
 Catalogue::Catalogue(std::span<const std::string> files) {

@@ -20,6 +20,8 @@ struct CheckerEntry {
   std::vector<std::int64_t> answer_tokens;
   std::vector<std::string> labels;  // empty for those of its config
   std::optional<Calibration> calibration;
+  std::vector<std::string> members;  // of a panel, which has no model of its own
+  double rereads_from = 0;  // the least support at which an open claim gets more evidence to read
 };
 
 // A model that assay has trained keeps the entry's `input` in its config, under this key.
@@ -28,6 +30,9 @@ std::string input_of(const Config& config, const CheckerEntry& entry);
 
 // True if both name one model: by its id, at any revision, or by a folder that is named after it.
 bool is_same_model(const std::string& one, const std::string& other);
+
+// Of the weights, if they are all on this machine.
+std::optional<std::uintmax_t> cached_bytes(const CheckerEntry& entry);
 
 class Catalogue {
  public:

@@ -13,7 +13,7 @@ namespace {
 
 // These and the rules below were chosen on the train files of docs/performance.md.
 constexpr std::array<Scope, 2> scopes = {{
-    {.matches = 3, .least_news = 0.1, .bytes = 600},
+    {.matches = 5, .least_news = 0.04, .bytes = 800},
     {.matches = 6, .bytes = 1300, .bytes_with_neighbours = 1300},
 }};
 // A language model reads once. Claims that get all of a short text share its part of the KV cache.
@@ -71,6 +71,7 @@ Task<> judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size
   std::vector<TextPair> pairs;
   for (Part& part : parts) {
     if (round >= part.premises.size() || part.support >= 0.5) continue;
+    if (round > 0 && part.support < verifier.entry.rereads_from) continue;
     if (part.premises[round].is_of_another_year) continue;
     open.push_back(&part);
     pairs.push_back({part.premises[round].text, part.text});

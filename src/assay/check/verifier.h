@@ -47,7 +47,7 @@ class BatchVerifier : public Verifier {
       [this](std::span<const TextPair> pairs) { return judge(pairs); }};
 };
 
-inline constexpr const char* default_verifier = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
+inline constexpr const char* default_verifier = "assay/checker-balanced";
 
 struct VerifierOptions {
   ModelOptions models;
@@ -55,7 +55,8 @@ struct VerifierOptions {
   bool with_rules = true;  // for figures and negation
 };
 
-// `model` is "lexical", or a classifier's folder or Hugging Face id.
+// `model` is "lexical", a panel of the catalogue, or the folder or id of a classifier or its
+// adapter.
 std::unique_ptr<Verifier> load_verifier(const std::string& model = default_verifier,
                                         const VerifierOptions& options = {});
 

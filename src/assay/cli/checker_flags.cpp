@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "assay/cli/choice_flag.h"
+
 namespace assay {
 
 void add_evidence_flags(CLI::App& command, CheckerOptions& options) {
@@ -41,6 +43,12 @@ void add_verifier_flags(CLI::App& command, CheckerOptions& options) {
                               "language model, or `lexical` for word overlap. Default: ") +
                       default_verifier)
       ->type_name("MODEL");
+  add_choice<std::string>(command, "--mode", options.verifier,
+                          {{"fast", "assay/checker-fast"},
+                           {"balanced", default_verifier},
+                           {"thorough", "assay/checker-thorough"}},
+                          "Which of assay's own checkers is the verifier. Default: balanced")
+      ->excludes("--verifier");
   command.add_flag("--reasoning", options.reasoning,
                    "A language model reasons before each verdict");
   add_checkers_flag(command, options.checkers);

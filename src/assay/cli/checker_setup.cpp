@@ -101,6 +101,7 @@ void refuse_idle_flags(const CheckerOptions& options) {
 
 bool is_language_model(const std::string& model, const CheckerOptions& options) {
   return !model.empty() && model != "lexical" && model != "rules" &&
+         Catalogue(options.checkers).entry_of(model).members.empty() &&
          is_generator(model, options.common.models.hub);
 }
 

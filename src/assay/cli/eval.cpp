@@ -61,9 +61,9 @@ void add_checking_flags(CLI::App& command, EvalOptions& options) {
   add_verdict_flags(command, options);
   if (options.has_labels())
     command.add_option("--model", options.verifier, "The same as --verifier")
-        ->excludes("--verifier")
+        ->excludes("--verifier", "--mode")
         ->type_name("MODEL");
-  command.get_option("--results")->excludes("--model", "--verifier", "--calibration");
+  command.get_option("--results")->excludes("--model", "--verifier", "--mode", "--calibration");
 }
 
 void add_longform_flags(CLI::App& command, SummaryOptions& options) {

@@ -16,7 +16,7 @@ struct ModelsOptions {
 };
 
 std::string line_of(const CheckerEntry& entry) {
-  const std::optional<std::uintmax_t> bytes = cached_bytes(entry.name);
+  const std::optional<std::uintmax_t> bytes = cached_bytes(entry);
   return dump({{"name", entry.name},
                {"licence", entry.licence.empty() ? Json() : Json(entry.licence)},
                {"parameters", entry.parameters > 0 ? Json(std::llround(entry.parameters)) : Json()},
@@ -35,7 +35,7 @@ std::string table_of(const std::vector<CheckerEntry>& entries) {
   std::string table =
       fmt::format(row, ' ', "Checker", width, "Licence", "Size", "Cached", "Languages");
   for (const CheckerEntry& entry : entries) {
-    const std::optional<std::uintmax_t> bytes = cached_bytes(entry.name);
+    const std::optional<std::uintmax_t> bytes = cached_bytes(entry);
     table += fmt::format(
         row, entry.name == default_verifier ? '*' : ' ', printable(entry.name), width,
         entry.licence.empty() ? "?" : printable(entry.licence),
@@ -44,7 +44,8 @@ std::string table_of(const std::vector<CheckerEntry>& entries) {
         entry.languages.empty() ? "?" : fmt::format("{}", fmt::join(entry.languages, " ")));
   }
   return table +
-         "\n* is the default. Choose another with --verifier, and it downloads on first use.\n";
+         "\n* is the default. Choose another with --mode or --verifier, and it downloads on first "
+         "use.\n";
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ void add_reward_flags(CLI::App& command, RewardOptions& options) {
   add_verifier_flags(command, options);
   add_claim_flags(command, options);
   add_verdict_flags(command, options);
-  command.get_option("--verifier")->each([&](const std::string&) { options.has_verifier = true; });
+  for (const char* flag : {"--verifier", "--mode"})
+    command.get_option(flag)->each([&](const std::string&) { options.has_verifier = true; });
   command.get_option("--extractor")->each([&](const std::string&) {
     options.has_extractor = true;
   });

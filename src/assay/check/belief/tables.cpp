@@ -46,7 +46,6 @@ Json json_of(ByTruth pair) { return {{"if_true", pair.if_true}, {"if_false", pai
 
 }  // namespace
 
-// The default verifier's counts; docs/belief-trees.md names the data.
 BeliefTables published_belief_tables() {
   return {.emission = {{{30. / 252, 208. / 700},
                         {13. / 252, 67. / 700},
@@ -55,8 +54,9 @@ BeliefTables published_belief_tables() {
                         {163. / 252, 222. / 700}}}};
 }
 
+// The default verifier's counts; docs/belief-trees.md names the data.
 BeliefTables default_belief_tables() {
-  return tables_from({{{158, 610}, {43, 44}, {67, 47}, {80, 55}, {388, 108}}});
+  return tables_from({{{32, 141}, {17, 19}, {14, 22}, {34, 21}, {106, 20}}});
 }
 
 BeliefTables fit_belief_tables(std::span<const LabelledTree> trees) {

@@ -4,6 +4,7 @@
 
 #include "assay/base/error.h"
 #include "assay/base/installation.h"
+#include "assay/io/json_file.h"
 #include "assay/model/hub/hub_model.h"
 
 namespace assay {
@@ -35,11 +36,35 @@ class FolderModel : public ModelFiles {
   fs::path folder_;
 };
 
-// The bundle for machines without a network has its models beside the program.
+constexpr const char* adapter_config = "adapter_config.json";
+
+// assay's own adapters lie beside the program, as do all models of the bundle for machines without
+// a network.
 std::optional<fs::path> bundled_folder(const ModelId& id) {
   const fs::path folder = installation_folder() / "models" / id.text();
   std::error_code ignored;
-  return fs::exists(folder / "config.json", ignored) ? std::optional(folder) : std::nullopt;
+  const auto has = [&](const char* name) { return fs::exists(folder / name, ignored); };
+  return has("config.json") || has(adapter_config) ? std::optional(folder) : std::nullopt;
+}
+
+fs::path folder_on_disk(const std::string& model) {
+  std::error_code ignored;
+  const auto id = ModelId::parse(model);
+  if (!id || fs::is_directory(model, ignored)) return model;
+  const RepoCache cache(HubSettings::from_environment().cache, id->repo);
+  return bundled_folder(*id).value_or(
+      cache.snapshot(cache.commit_of(id->revision).value_or(id->revision)));
+}
+
+std::uintmax_t bytes_of_weights(const fs::path& folder) {
+  std::error_code ignored;
+  std::uintmax_t bytes = 0;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
+    const fs::path extension = file.path().extension();
+    if ((extension == ".safetensors" || extension == ".bin") && file.is_regular_file(ignored))
+      bytes += file.file_size();
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -56,26 +81,26 @@ std::unique_ptr<ModelFiles> open_model(const std::string& model, const HubOption
                 model);
   }
   if (const auto folder = bundled_folder(*id)) return std::make_unique<FolderModel>(*folder);
+  // Whoever has this name on the Hub is not to stand in.
+  if (id->repo.starts_with("assay/")) {
+    throw Error("{} is not in {}; choose one that `assay models` lists, or install assay again",
+                model, (installation_folder() / "models").string());
+  }
   HubSettings settings = HubSettings::from_environment();
   settings.offline = settings.offline || options.offline;
   return std::make_unique<HubModel>(*id, settings);
 }
 
 std::optional<std::uintmax_t> cached_bytes(const std::string& model) {
+  const fs::path folder = folder_on_disk(model);
+  const std::uintmax_t own = bytes_of_weights(folder);
+  if (own == 0) return std::nullopt;
   std::error_code ignored;
-  fs::path folder = model;
-  if (const auto id = ModelId::parse(model); id && !fs::is_directory(folder, ignored)) {
-    const RepoCache cache(HubSettings::from_environment().cache, id->repo);
-    folder = bundled_folder(*id).value_or(
-        cache.snapshot(cache.commit_of(id->revision).value_or(id->revision)));
-  }
-  std::uintmax_t bytes = 0;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
-    const fs::path extension = file.path().extension();
-    if ((extension == ".safetensors" || extension == ".bin") && file.is_regular_file(ignored))
-      bytes += file.file_size();
-  }
-  return bytes > 0 ? std::optional(bytes) : std::nullopt;
+  if (!fs::exists(folder / adapter_config, ignored)) return own;
+  const Json config = read_json_file(folder / adapter_config);
+  const Json base = config.is_object() ? config.value("base_model_name_or_path", Json()) : Json();
+  const std::uintmax_t of_base = base.is_string() ? bytes_of_weights(folder_on_disk(base)) : 0;
+  return of_base > 0 ? std::optional(own + of_base) : std::nullopt;
 }
 
 }  // namespace assay

@@ -21,7 +21,8 @@ struct HubOptions {
   bool offline = false;  // HF_HUB_OFFLINE turns this on too
 };
 
-// The bytes of its weights, if a model is on this machine. It never uses the network.
+// The bytes of its weights, and of an adapter's base, if they are on this machine. It never uses
+// the network.
 std::optional<std::uintmax_t> cached_bytes(const std::string& model);
 
 // `model` is a folder, or a Hugging Face id with an optional "@revision".
