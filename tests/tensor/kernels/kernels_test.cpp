@@ -17,10 +17,17 @@ float largest_gap(const at::Tensor& a, const at::Tensor& b) {
   return a.sub(b).abs().max().item<float>();
 }
 
+// Left to the first kernel, the choice is made by several threads at once, and one of them can then
+// see a disabled target.
+void run_without(std::int64_t targets) {
+  hwy::DisableTargets(targets);
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
 class Kernels : public testing::TestWithParam<std::int64_t> {
  protected:
-  void SetUp() override { hwy::DisableTargets(GetParam()); }
-  void TearDown() override { hwy::DisableTargets(0); }
+  void SetUp() override { run_without(GetParam()); }
+  void TearDown() override { run_without(0); }
   at::Tensor random(at::IntArrayRef shape) { return at::randn(shape, generator_); }
 
  private:
