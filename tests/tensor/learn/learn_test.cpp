@@ -113,8 +113,9 @@ TEST(LogProbabilities, AreRightOverManyChunks) {
     const auto x = random_tensor("x", 0, {rows, 4}, 1, true).requires_grad_();
     const auto weight = random_tensor("w", 0, {vocabulary, 4}, 1, true).requires_grad_();
     const LinearWeights weights{.masters = {weight}, .joined = weight.detach()};
-    const at::Tensor scores = is_tuned ? tuned::log_probabilities(x, weights, targets, 0.7)
-                                       : plain::token_scores(x, weights, targets, 0.7).select(1, 0);
+    const at::Tensor scores =
+        is_tuned ? tuned::log_probabilities(x, weights, targets, 0.7)
+                 : plain::token_scores(x, weights, targets, 0.7, false).select(1, 0);
     scores.backward(random_tensor("slopes", 0, {rows}, 1, true));
     return std::array{scores.detach(), x.grad(), weight.grad()};
   };

@@ -4,12 +4,28 @@
 #include <fmt/format.h>
 #include <omp.h>
 #include <oneapi/dnnl/dnnl.h>
+#include <unistd.h>
 
 #include <exception>
+#include <filesystem>
 
 #include "assay/base/env.h"
 
 namespace assay {
+namespace {
+
+// libomp maps a file that is named for the process. If a full disk left an earlier process of the
+// same id with an empty one, reading it ends in SIGBUS.
+void remove_empty_openmp_registration() {
+  const std::string name = fmt::format("__KMP_REGISTERED_LIB_{}_{}", getpid(), getuid());
+  for (const char* folder : {"/dev/shm", "/tmp"}) {
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    std::error_code ignored;
+    if (std::filesystem::file_size(path, ignored) == 0) std::filesystem::remove(path, ignored);
+  }
+}
+
+}  // namespace
 
 const char* name_of(Precision precision) {
   if (precision == Precision::int8) return "int8";
@@ -17,6 +33,7 @@ const char* name_of(Precision precision) {
 }
 
 void set_compute_threads(int threads) {
+  remove_empty_openmp_registration();
   at::set_num_threads(threads);
   // Long enough to span the gap between two operations. The default, 200 ms, would spend a cgroup
   // quota on spinning.

@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <random>
+#include <string>
 #include <tuple>
 
 #include "assay/tensor/kernels/onednn.h"
@@ -165,8 +166,6 @@ std::int64_t TileProduct::height() const { return kernel_->shape.rows; }
 TileProduct::~TileProduct() = default;
 
 std::size_t TileProduct::packed_bytes() const { return kernel_->packed.get_size(); }
-
-std::string TileProduct::kernel_name() const { return kernel_->name; }
 
 void TileProduct::pack(const void* weights, void* packed) const {
   dnnl::memory from = view(kernel_->unpacked, weights);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <string>
 
 #include "assay/tensor/kernels/compute.h"
 
@@ -35,9 +34,6 @@ class TileProduct {
   void pack(const void* weights, void* packed) const;
   // `input` is f32, bf16 or unsigned int8. Thread-safe.
   void run(const void* input, const void* packed, float* sums) const;
-
-  // oneDNN's name for the kernel.
-  std::string kernel_name() const;
 
  private:
   struct Kernel;

@@ -2,7 +2,6 @@
 
 #include <ATen/ops/cat.h>
 #include <ATen/ops/linear.h>
-#include <ATen/ops/stack.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros_like.h>
 
@@ -39,7 +38,7 @@ at::Tensor linear(const at::Tensor& x, const LinearWeights& weights) {
 }
 
 at::Tensor token_scores(const at::Tensor& x, const LinearWeights& weights,
-                        std::span<const int64_t> targets, double temperature) {
+                        std::span<const int64_t> targets, double temperature, bool with_entropies) {
   const int64_t rows =
       logit_rows((weights.masters.empty() ? weights.joined : weights.masters[0]).size(0));
   const auto ids = at::tensor(at::IntArrayRef(targets.data(), targets.size()), at::kLong)
@@ -47,10 +46,10 @@ at::Tensor token_scores(const at::Tensor& x, const LinearWeights& weights,
                        .split(rows);
   std::vector<at::Tensor> chunks = x.split(rows);
   for (std::size_t i = 0; i < chunks.size(); ++i) {
-    const auto scores = [weights, temperature, wanted = ids[i]](const at::Tensor& chunk) {
+    const auto scores = [=, wanted = ids[i]](const at::Tensor& chunk) {
       const auto all = linear(chunk, weights).div(temperature).log_softmax(1);
-      return at::stack(
-          {all.gather(1, wanted.unsqueeze(1)).squeeze(1), all.exp().mul(all).sum(1).neg()}, 1);
+      const at::Tensor chosen = all.gather(1, wanted.unsqueeze(1));
+      return with_entropies ? at::cat({chosen, all.exp().mul(all).sum(1, true).neg()}, 1) : chosen;
     };
     chunks[i] = recomputed(scores, chunks[i]);
   }

@@ -24,10 +24,11 @@ namespace plain {
 
 at::Tensor linear(const at::Tensor& x, const LinearWeights& weights);
 
-// [rows, 2]: the log-probability of each row's target under softmax(linear(x) / temperature), and
-// the entropy. The logits exist only a chunk at a time.
+// [rows, 1 or 2]: the log-probability of each row's target under softmax(linear(x) / temperature),
+// and the entropy if it is asked for. The logits exist only a chunk at a time.
 at::Tensor token_scores(const at::Tensor& x, const LinearWeights& weights,
-                        std::span<const std::int64_t> targets, double temperature);
+                        std::span<const std::int64_t> targets, double temperature,
+                        bool with_entropies);
 
 }  // namespace plain
 

@@ -22,15 +22,11 @@ const float* slice_of(const at::Tensor& x, std::int64_t index) {
 
 at::Tensor add_norm(const at::Tensor& x, const at::Tensor& residual, const at::Tensor& gain,
                     const at::Tensor& bias, double epsilon) {
-  const std::int64_t rows = x.size(0);
   const std::int64_t width = x.size(1);
   const simd::Norm norm{slice_of(gain, 0), slice_of(bias, 0), static_cast<float>(epsilon)};
-  auto result = at::empty({rows, width}, x.options());
-  auto* out = result.mutable_data_ptr<float>();
-  for_each_row(rows, [&](std::int64_t row) {
-    simd::add_norm_row(slice_of(x, row), slice_of(residual, row), width, norm, out + row * width);
+  return by_rows(x, width, [&](std::int64_t row, const float* in, float* out) {
+    simd::add_norm_row(in, slice_of(residual, row), width, norm, out);
   });
-  return result;
 }
 
 at::Tensor attention(const at::Tensor& query, const at::Tensor& key, const at::Tensor& value,

@@ -83,10 +83,6 @@ std::size_t packed_size(const Example& example) {
   return size_of(group);
 }
 
-std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens) {
-  return parts_of(examples, tokens, {});
-}
-
 std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
                            const std::function<bool(const Sample&)>& is_wanted) {
   std::vector<Part> parts;

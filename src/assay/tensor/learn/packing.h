@@ -14,11 +14,10 @@ struct Part {
   std::vector<Sample*> samples;
 };
 
-// In order, with at most `tokens` in each, unless one example has more.
-std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens);
-// The same for the samples that are wanted, where those of an example may go to several parts.
+// In order, with at most `tokens` in each, unless one example has more. With `is_wanted`, only
+// those samples are taken, and those of an example may go to several parts.
 std::vector<Part> parts_of(std::span<Example> examples, std::size_t tokens,
-                           const std::function<bool(const Sample&)>& is_wanted);
+                           const std::function<bool(const Sample&)>& is_wanted = {});
 
 // The rows that go through the model.
 std::size_t packed_size(const Example& example);

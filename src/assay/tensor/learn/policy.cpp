@@ -55,9 +55,10 @@ TokenScores Policy::scores_of(const Decoder& decoder, const Part& part, double t
                         rows.places)};
   }
   const auto columns =
-      select_rows(plain::token_scores(states, head, rows.targets, temperature), rows.places)
+      select_rows(plain::token_scores(states, head, rows.targets, temperature, with_entropies),
+                  rows.places)
           .unbind(1);
-  return {columns[0], columns[1]};
+  return {columns[0], with_entropies ? columns[1] : at::Tensor()};
 }
 
 TokenScores Policy::token_scores(const Part& part, double temperature, bool with_entropies) {

@@ -58,7 +58,7 @@ class Weights {
   const StoredTensor& stored(const std::string& name, at::IntArrayRef shape) const;
   // Its value now, in f32, with the change of any adapter.
   at::Tensor read(const std::string& name, at::IntArrayRef shape) const;
-  // The same, but for an adapter that is being trained.
+  // The same, without the change of an adapter that is being trained.
   at::Tensor without_lora(const std::string& name, at::IntArrayRef shape) const;
   // The same on the back end's device, in its activations' type. One name gives one tensor.
   at::Tensor parameter(const std::string& name, at::IntArrayRef shape);
