@@ -74,23 +74,19 @@ enum class BridgeEvent : std::uint8_t {
   inline_code,
   html,
   footnote_reference,
-  soft_break,
-  hard_break,
+  line_break,
   other
 };
 
 enum class BridgeTag : std::uint8_t {
   other,
-  paragraph,
   heading,
-  block_quote,
   fenced_code,
   indented_code,
   html_block,
   list,
   item,
   footnote,
-  table,
   table_head,
   table_row,
   table_cell,

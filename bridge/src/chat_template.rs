@@ -92,11 +92,9 @@ unsafe extern "C" fn bridge_template_render(
     on_text: TextSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let variables: Json = serde_json::from_slice(unsafe { variables.as_bytes() })?;
-            on_text.send(&jinja.get_template("template")?.render(Serde(&variables))?);
-            Ok(())
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        let variables: Json = serde_json::from_slice(unsafe { variables.as_bytes() })?;
+        on_text.send(&jinja.get_template("template")?.render(Serde(&variables))?);
+        Ok(())
+    })
 }

@@ -80,6 +80,11 @@ impl TextSink {
             .ok()
     }
 
+    /// The same, for work whose result nobody needs.
+    fn succeeds<T>(self, work: impl FnOnce() -> Outcome<T>) -> bool {
+        self.reporting(work).is_some()
+    }
+
     /// The same, for a value that the caller frees. Null stands for a failure.
     fn boxing<T>(self, work: impl FnOnce() -> Outcome<T>) -> *mut T {
         self.reporting(work)

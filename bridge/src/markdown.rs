@@ -1,6 +1,7 @@
 use crate::Text;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use std::ffi::c_void;
+use std::panic::{self, AssertUnwindSafe};
 
 #[repr(u8)]
 enum EventKind {
@@ -10,8 +11,7 @@ enum EventKind {
     InlineCode,
     Html,
     FootnoteReference,
-    SoftBreak,
-    HardBreak,
+    LineBreak,
     Other,
 }
 
@@ -19,16 +19,13 @@ enum EventKind {
 #[derive(Clone, Copy)]
 enum TagKind {
     Other,
-    Paragraph,
     Heading,
-    BlockQuote,
     FencedCode,
     IndentedCode,
     HtmlBlock,
     List,
     Item,
     Footnote,
-    Table,
     TableHead,
     TableRow,
     TableCell,
@@ -56,14 +53,11 @@ fn kind_and_level(tag: &Tag) -> (TagKind, u8) {
     let kind = match tag {
         Tag::Heading { level, .. } => return (TagKind::Heading, *level as u8),
         Tag::List(first_number) => return (TagKind::List, first_number.is_some().into()),
-        Tag::Paragraph => TagKind::Paragraph,
-        Tag::BlockQuote(_) => TagKind::BlockQuote,
         Tag::CodeBlock(CodeBlockKind::Fenced(_)) => TagKind::FencedCode,
         Tag::CodeBlock(CodeBlockKind::Indented) => TagKind::IndentedCode,
         Tag::HtmlBlock => TagKind::HtmlBlock,
         Tag::Item => TagKind::Item,
         Tag::FootnoteDefinition(_) => TagKind::Footnote,
-        Tag::Table(_) => TagKind::Table,
         Tag::TableHead => TagKind::TableHead,
         Tag::TableRow => TagKind::TableRow,
         Tag::TableCell => TagKind::TableCell,
@@ -93,7 +87,9 @@ unsafe extern "C" fn bridge_markdown_walk(
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut open_tags = Vec::new();
-    for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
+    let mut events = Parser::new_ext(source, options).into_offset_iter();
+    // The parser has panicked on odd lists. The caller reads what is left as plain words.
+    while let Ok(Some((event, range))) = panic::catch_unwind(AssertUnwindSafe(|| events.next())) {
         let (kind, (tag, level), text) = match &event {
             Event::Start(tag) => {
                 open_tags.push(kind_and_level(tag));
@@ -104,8 +100,7 @@ unsafe extern "C" fn bridge_markdown_walk(
             Event::Code(text) => (EventKind::InlineCode, NO_TAG, &**text),
             Event::Html(text) | Event::InlineHtml(text) => (EventKind::Html, NO_TAG, &**text),
             Event::FootnoteReference(name) => (EventKind::FootnoteReference, NO_TAG, &**name),
-            Event::SoftBreak => (EventKind::SoftBreak, NO_TAG, ""),
-            Event::HardBreak => (EventKind::HardBreak, NO_TAG, ""),
+            Event::SoftBreak | Event::HardBreak => (EventKind::LineBreak, NO_TAG, ""),
             _ => (EventKind::Other, NO_TAG, ""),
         };
         let event = MarkdownEvent {

@@ -42,12 +42,10 @@ extern "C" fn bridge_parquet_next(
     on_row: TextSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            if let Some(row) = rows.next() {
-                on_row.send(&serde_json::to_string(&row?.to_json_value())?);
-            }
-            Ok(())
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        if let Some(row) = rows.next() {
+            on_row.send(&serde_json::to_string(&row?.to_json_value())?);
+        }
+        Ok(())
+    })
 }

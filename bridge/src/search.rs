@@ -167,21 +167,19 @@ unsafe extern "C" fn bridge_writer_add(
     entry: &Entry,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let mut document =
-                TantivyDocument::with_capacity(entry.words.size + entry.payload.size + 128);
-            document.add_text(WORDS, unsafe { entry.words.as_str() }?);
-            for &tag in unsafe { entry.tags.values() } {
-                document.add_u64(TAGS, tag);
-            }
-            for (field, key) in KEYS.into_iter().zip(entry.keys) {
-                document.add_u64(field, key);
-            }
-            document.add_bytes(PAYLOAD, unsafe { entry.payload.as_bytes() });
-            Ok(writer.add_document(document)?)
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        let mut document =
+            TantivyDocument::with_capacity(entry.words.size + entry.payload.size + 128);
+        document.add_text(WORDS, unsafe { entry.words.as_str() }?);
+        for &tag in unsafe { entry.tags.values() } {
+            document.add_u64(TAGS, tag);
+        }
+        for (field, key) in KEYS.into_iter().zip(entry.keys) {
+            document.add_u64(field, key);
+        }
+        document.add_bytes(PAYLOAD, unsafe { entry.payload.as_bytes() });
+        Ok(writer.add_document(document)?)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -195,15 +193,13 @@ unsafe extern "C" fn bridge_writer_commit(
     note: Text,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let mut writer = unsafe { Box::from_raw(writer) };
-            let mut commit = writer.prepare_commit()?;
-            commit.set_payload(unsafe { note.as_str() }?);
-            commit.commit()?;
-            Ok(writer.wait_merging_threads()?)
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        let mut writer = unsafe { Box::from_raw(writer) };
+        let mut commit = writer.prepare_commit()?;
+        commit.set_payload(unsafe { note.as_str() }?);
+        commit.commit()?;
+        Ok(writer.wait_merging_threads()?)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -264,40 +260,38 @@ unsafe extern "C" fn bridge_reader_list(
     on_found: FoundSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let weight =
-                unsafe { tags.query() }.weight(EnableScoring::disabled_from_searcher(searcher))?;
-            for (ordinal, segment) in (0..).zip(searcher.segment_readers()) {
-                let mut entries = weight.scorer(segment, 1.0)?;
-                if entries.doc() == TERMINATED {
-                    continue;
-                }
-                let columns = [
-                    segment.fast_fields().u64(KEY_NAMES[0])?,
-                    segment.fast_fields().u64(KEY_NAMES[1])?,
-                ];
-                while entries.doc() != TERMINATED {
-                    let doc = entries.doc();
-                    if !segment.is_deleted(doc) {
-                        let keys = columns
-                            .each_ref()
-                            .map(|column| column.first(doc).unwrap_or_default());
-                        on_found(
-                            context,
-                            Found {
-                                address: packed(DocAddress::new(ordinal, doc)),
-                                keys,
-                                score: 0.0,
-                            },
-                        );
-                    }
-                    entries.advance();
-                }
+    on_error.succeeds(|| {
+        let weight =
+            unsafe { tags.query() }.weight(EnableScoring::disabled_from_searcher(searcher))?;
+        for (ordinal, segment) in (0..).zip(searcher.segment_readers()) {
+            let mut entries = weight.scorer(segment, 1.0)?;
+            if entries.doc() == TERMINATED {
+                continue;
             }
-            Ok(())
-        })
-        .is_some()
+            let columns = [
+                segment.fast_fields().u64(KEY_NAMES[0])?,
+                segment.fast_fields().u64(KEY_NAMES[1])?,
+            ];
+            while entries.doc() != TERMINATED {
+                let doc = entries.doc();
+                if !segment.is_deleted(doc) {
+                    let keys = columns
+                        .each_ref()
+                        .map(|column| column.first(doc).unwrap_or_default());
+                    on_found(
+                        context,
+                        Found {
+                            address: packed(DocAddress::new(ordinal, doc)),
+                            keys,
+                            score: 0.0,
+                        },
+                    );
+                }
+                entries.advance();
+            }
+        }
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -310,38 +304,36 @@ unsafe extern "C" fn bridge_reader_search(
     on_found: FoundSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            // Terms go in as they are, so no text can be read as a query's syntax.
-            let mut terms = Vec::new();
-            analyzer()
-                .token_stream(unsafe { words.as_str() }?)
-                .process(&mut |token| terms.push(Term::from_field_text(WORDS, &token.text)));
-            terms.sort();
-            terms.dedup();
-            let ranker = match ranker.get() {
-                Some(made) => made,
-                None => {
-                    let made = Ranker::new(searcher, WORDS)?;
-                    ranker.get_or_init(|| made)
-                }
-            };
-            let filter =
-                unsafe { tags.query() }.weight(EnableScoring::disabled_from_searcher(searcher))?;
-            let filter = (tags.count > 0).then_some(filter.as_ref());
-            for (score, address) in ranker.top_hits(searcher, &terms, filter, limit)? {
-                on_found(
-                    context,
-                    Found {
-                        address: packed(address),
-                        keys: [0; 2],
-                        score,
-                    },
-                );
+    on_error.succeeds(|| {
+        // Terms go in as they are, so no text can be read as a query's syntax.
+        let mut terms = Vec::new();
+        analyzer()
+            .token_stream(unsafe { words.as_str() }?)
+            .process(&mut |token| terms.push(Term::from_field_text(WORDS, &token.text)));
+        terms.sort();
+        terms.dedup();
+        let ranker = match ranker.get() {
+            Some(made) => made,
+            None => {
+                let made = Ranker::new(searcher, WORDS)?;
+                ranker.get_or_init(|| made)
             }
-            Ok(())
-        })
-        .is_some()
+        };
+        let filter =
+            unsafe { tags.query() }.weight(EnableScoring::disabled_from_searcher(searcher))?;
+        let filter = (tags.count > 0).then_some(filter.as_ref());
+        for (score, address) in ranker.top_hits(searcher, &terms, filter, limit)? {
+            on_found(
+                context,
+                Found {
+                    address: packed(address),
+                    keys: [0; 2],
+                    score,
+                },
+            );
+        }
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -351,15 +343,13 @@ extern "C" fn bridge_reader_payload(
     on_payload: TextSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let document: TantivyDocument =
-                searcher.doc(DocAddress::new((address >> 32) as u32, address as u32))?;
-            let payload = document
-                .get_first(PAYLOAD)
-                .and_then(|value| value.as_bytes());
-            on_payload.send(payload.ok_or("an entry has no text")?);
-            Ok(())
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        let document: TantivyDocument =
+            searcher.doc(DocAddress::new((address >> 32) as u32, address as u32))?;
+        let payload = document
+            .get_first(PAYLOAD)
+            .and_then(|value| value.as_bytes());
+        on_payload.send(payload.ok_or("an entry has no text")?);
+        Ok(())
+    })
 }

@@ -43,29 +43,27 @@ unsafe extern "C" fn bridge_tokenizer_encode(
     on_token: extern "C" fn(*mut c_void, Token),
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            let first = unsafe { first.as_str() }?;
-            let encoding = match second {
-                Some(text) => {
-                    tokenizer.encode_fast((first, unsafe { text.as_str() }?), with_template)?
-                }
-                None if with_offsets => tokenizer.encode(first, with_template)?,
-                None => tokenizer.encode_fast(first, with_template)?,
-            };
-            for (index, &id) in encoding.get_ids().iter().enumerate() {
-                let token = Token {
-                    id,
-                    type_id: encoding.get_type_ids()[index],
-                    from_template: encoding.get_special_tokens_mask()[index] == 1,
-                    begin: encoding.get_offsets()[index].0,
-                    end: encoding.get_offsets()[index].1,
-                };
-                on_token(context, token);
+    on_error.succeeds(|| {
+        let first = unsafe { first.as_str() }?;
+        let encoding = match second {
+            Some(text) => {
+                tokenizer.encode_fast((first, unsafe { text.as_str() }?), with_template)?
             }
-            Ok(())
-        })
-        .is_some()
+            None if with_offsets => tokenizer.encode(first, with_template)?,
+            None => tokenizer.encode_fast(first, with_template)?,
+        };
+        for (index, &id) in encoding.get_ids().iter().enumerate() {
+            let token = Token {
+                id,
+                type_id: encoding.get_type_ids()[index],
+                from_template: encoding.get_special_tokens_mask()[index] == 1,
+                begin: encoding.get_offsets()[index].0,
+                end: encoding.get_offsets()[index].1,
+            };
+            on_token(context, token);
+        }
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -77,12 +75,10 @@ unsafe extern "C" fn bridge_tokenizer_decode(
     on_text: TextSink,
     on_error: TextSink,
 ) -> bool {
-    on_error
-        .reporting(|| {
-            on_text.send(&tokenizer.decode(unsafe { slice_at(ids, count) }, !with_specials)?);
-            Ok(())
-        })
-        .is_some()
+    on_error.succeeds(|| {
+        on_text.send(&tokenizer.decode(unsafe { slice_at(ids, count) }, !with_specials)?);
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]

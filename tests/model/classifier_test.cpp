@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "assay/model/windows.h"
 #include "support/fixtures.h"
 #include "support/scratch.h"
 
@@ -34,6 +35,12 @@ TEST(Tokenizer, GivesTheIdsOfTokenizers) {
     }
     expect_specials_stay_text(tokenizer);
   }
+}
+
+TEST(Windows, OfWhiteSpaceAloneAreOneEmptyText) {
+  const Tokenizer tokenizer(tiny_model("roberta") / "tokenizer.json");
+  const std::string blank(500, '\t');
+  EXPECT_THAT(windows_of(tokenizer, blank, 20), testing::ElementsAre(""));
 }
 
 TEST(RealModel, MatchesTransformers) {

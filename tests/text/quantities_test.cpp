@@ -27,6 +27,9 @@ TEST(Quantities, NumbersInDigitsAndWords) {
               ElementsAre(1200, -3.5, 120e3, 2e6, 21, 3e4, 1990, 95));
   EXPECT_THAT(values_in("Forty-two; two hundred and five thousand; one and two; someone"),
               ElementsAre(42, 205e3, 1, 2));
+  EXPECT_THAT(values_in("one million and two million; two hundred and three hundred"),
+              ElementsAre(1e6, 2e6, 200, 300));
+  EXPECT_THAT(values_in("one million and two hundred thousand"), ElementsAre(1.2e6));
 }
 
 TEST(Quantities, DatesInEachOrder) {

@@ -6,6 +6,7 @@
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
+#include "assay/io/json_builder.h"
 #include "assay/io/limits.h"
 
 namespace assay {
@@ -100,7 +101,10 @@ std::string cause_in(std::string_view message) {
 Json parse_json(std::string_view text, std::size_t first_line) {
   const std::string json = mended(text);
   try {
-    return Json::parse(json);
+    Json value;
+    JsonBuilder builder(value);
+    Json::sax_parse(json, &builder);
+    return value;
   } catch (const Json::parse_error& error) {
     const std::string_view before = std::string_view(json).substr(0, error.byte - 1);
     const std::size_t lines = std::ranges::count(before, '\n');

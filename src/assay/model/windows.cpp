@@ -16,6 +16,7 @@ std::vector<Span> pieces_within(const Tokenizer& tokenizer, std::string_view tex
     bytes = std::max(bytes * 3 / 4, longest_character);
     pieces = cut_into_pieces(text, bytes);
   }
+  if (pieces.empty()) pieces.emplace_back();  // it was all white space
   return pieces;
 }
 

@@ -106,9 +106,9 @@ bool is_no_figure(std::string_view text, Span span) {
          before == "out of ";
 }
 
-// "$5m" and "€2 bn".
+// "$5m" and "€2 bn", but not "a $20 T-shirt".
 void add_money_scale(std::string_view text, Measure& measure) {
-  static const Pattern scale(R"( ?(?:mn?|bn?|tn?)\b)");
+  static const Pattern scale(R"((?! \p{L}[-&]\p{L}) ?(?:mn?|bn?|tn?)\b)");
   const std::string_view rest = next_few(text, measure.span.end);
   const std::size_t size = scale.prefix_of(rest);
   if (size == 0) return;
@@ -164,9 +164,11 @@ void join_range(std::string_view text, Measure& first, Measure& second) {
     first.number.value *= scale;
     first.number.last_place *= scale;
   }
-  if (first.kind == Kind::year && second.kind == Kind::count && second.span.size() == 2) {
+  if (first.kind == Kind::year && second.kind == Kind::count && second.span.size() == 2 &&
+      !scan::has_words(joint)) {
     second.kind = Kind::year;
     second.number.value += std::floor(first.number.value / 100) * 100;
+    if (second.number.value < first.number.value - 50) second.number.value += 100;  // "1999–00"
   } else if (first.kind == Kind::count && second.kind == Kind::amount) {
     first.kind = Kind::amount;
     first.unit = second.unit;

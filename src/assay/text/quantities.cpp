@@ -64,19 +64,28 @@ std::optional<Number> words_at(std::string_view text, std::size_t at) {
   std::optional<Number> number;
   double group = 0;  // below a thousand
   double whole = 0;
+  double scale = 1e15;  // the last that went into `whole`
+  std::optional<Number> before_and;
   for (double last = 1e15;;) {
     const std::string_view word = scan::word_at(text, at);
     const auto value = value_of_word(word);
     const bool goes_on = value && (*value >= 100 || last >= 100 || (last >= 20 && *value < 10));
     if (!goes_on) return number;
+    // "One million and two million" are two numbers.
+    if (before_and && (*value == 100 ? group >= 100 : *value >= scale)) return before_and;
     group = *value < 100 ? group + *value : std::max(group, 1.0) * *value;
-    if (*value > 100) whole += std::exchange(group, 0);
+    if (*value > 100) {
+      whole += std::exchange(group, 0);
+      scale = *value;
+      before_and.reset();
+    }
     number = {{number ? number->span.begin : at, at + word.size()},
               whole + group,
               *value > 100 ? *value : 1};
     last = *value;
     const std::size_t gap = joint.prefix_of(text.substr(number->span.end));
     if (gap == 0 || (gap > 1 && last < 100)) return number;
+    if (gap > 1 && !before_and) before_and = number;
     at = number->span.end + gap;
   }
 }

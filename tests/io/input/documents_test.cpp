@@ -67,6 +67,7 @@ TEST_F(Reading, EveryLayoutOfACorpusGivesTheSameDocument) {
       {"own.jsonl", R"({"id": 7, "title": "Tea", "text": "Tea & milk."})"},
       {"beir.jsonl", R"({"_id": "7", "title": "Tea", "text": "Tea & milk.", "metadata": {}})"},
       {"sections.json", R"([{"ID": 7, "Title": "Tea", "text": ["Tea & milk."]}])"},
+      {"sorted.json", R"([{"content": "Tea & milk.", "id": 7, "title": "Tea"}])"},
       {"wrapped.json", R"({"documents": [{"id": 7, "title": "Tea", "contents": "Tea & milk."}]})"},
       {"dpr.tsv", "id\ttext\ttitle\n7\t\"Tea & milk.\"\tTea\n"},
       {"wiki_00",
@@ -128,6 +129,11 @@ TEST_F(Reading, ATableGivesRowsWithTheirHeadersAndUnits) {
   EXPECT_THAT(
       rows("\xEF\xBB\xBFOrla sales;;\r\n;;\r\nYear;Revenue;Share\r\n;EUR m;%\r\n2020;5,5;1,5\r\n"),
       ElementsAre("Orla sales", "Year: 2020; Revenue (EUR m): 5,5; Share (%): 1,5"));
+}
+
+TEST_F(Reading, AHugeColumnNameIsNotRepeatedInEveryRow) {
+  EXPECT_THAT(rows("Year," + std::string(5000, 'x') + "\n2020,5\n"),
+              ElementsAre("t", "Year: 2020; 5"));
 }
 
 TEST_F(Reading, StackedHeadersAreJoined) {

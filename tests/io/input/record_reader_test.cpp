@@ -32,6 +32,12 @@ std::vector<std::string> texts(std::string_view bytes, const char* name = "in.js
 
 std::string error_in(std::string_view line) { return read_all(line).at(0).error.value_or(""); }
 
+TEST(RecordReader, RecordsOnOneLineHaveIdsOfTheirOwn) {
+  const std::vector<Record> records = read_all(R"([{"response": "a"}, {"response": "b"}])");
+  EXPECT_THAT(records.at(0).id, testing::EndsWith("in.jsonl:1"));
+  EXPECT_THAT(records.at(1).id, testing::EndsWith("in.jsonl:1#2"));
+}
+
 TEST(RecordReader, ReadsRecordsHoweverTheyAreLaidOut) {
   for (const char* bytes : {
            "{\"response\": \"a\"}\n{\"response\": \"b\"}\n",
@@ -62,7 +68,7 @@ TEST(RecordReader, ABrokenLineCostsNoOther) {
 
 TEST(RecordReader, ReportsFaultsInAnArray) {
   EXPECT_THAT(texts("[{\"response\": \"a\"}, null,\n {\"response\": \"b\"}"),
-              ElementsAre("a", "!1", "b", "!2"));
+              ElementsAre("a", "!1#2", "b", "!2#2"));
 }
 
 TEST(RecordReader, AnErrorNamesPlaceCauseAndRemedy) {

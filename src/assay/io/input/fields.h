@@ -49,7 +49,7 @@ class FieldMap {
   std::multimap<std::string, std::string> names_;
 };
 
-// For a message: ["a", "b (null)"].
+// For a message: [a, b (null)].
 std::string list_fields(const Json& object);
 
 }  // namespace assay

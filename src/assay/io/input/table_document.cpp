@@ -36,7 +36,8 @@ bool has_repeats(const ColumnNames& names) {
 ColumnNames stacked(const ColumnNames& groups, ColumnNames names) {
   std::string group;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i < groups.size() && !groups[i].empty()) group = groups[i];
+    if (i < groups.size() && !groups[i].empty())
+      group = groups[i].size() <= longest_unit ? groups[i] : "";
     if (!group.empty()) names[i].insert(0, names[i].empty() ? group : group + ", ");
   }
   return names;
@@ -57,7 +58,9 @@ void add_row(const CellLine& line, const ColumnNames& names, UnitKind kind,
   std::string opening;
   for (std::size_t i = 0; i < line.values.size(); ++i) {
     if (says_nothing(line.values[i])) continue;
-    const std::string name = i < names.size() && !names[i].empty() ? names[i] + ": " : "";
+    // Every row repeats the names, so a long one stays in the header alone.
+    const bool is_named = i < names.size() && !names[i].empty() && names[i].size() <= longest_unit;
+    const std::string name = is_named ? names[i] + ": " : "";
     const std::string words = name + scan::on_one_line(line.values[i]);
     if (opening.empty() || units.back().text.size() + words.size() > longest_unit) {
       const bool repeats = !opening.empty() && opening.size() < longest_unit / 2;

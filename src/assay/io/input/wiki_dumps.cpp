@@ -6,18 +6,10 @@
 #include "assay/io/encoding.h"
 #include "assay/io/input/corpus_rows.h"
 #include "assay/io/sqlite.h"
+#include "assay/text/replaced.h"
 
 namespace assay {
 namespace {
-
-std::string replaced(std::string_view text, std::string_view old, std::string_view fresh) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find(old)) != std::string_view::npos;
-       text.remove_prefix(at + old.size())) {
-    result.append(text.substr(0, at)).append(fresh);
-  }
-  return result.append(text);
-}
 
 class FactScoreRows : public RowReader {
  public:

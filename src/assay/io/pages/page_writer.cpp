@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "assay/io/pages/table_text.h"
+#include "assay/text/replaced.h"
 #include "assay/text/scan.h"
 
 namespace assay {
@@ -15,10 +16,7 @@ namespace {
 // On one line, without soft hyphens, and opening with nothing that Markdown would hide text under.
 std::string as_words(std::string_view text) {
   constexpr std::string_view soft_hyphen = "\u00AD";
-  std::string line = scan::on_one_line(text);
-  for (std::size_t at = 0; (at = line.find(soft_hyphen, at)) != std::string::npos;) {
-    line.erase(at, soft_hyphen.size());
-  }
+  const std::string line = replaced(scan::on_one_line(text), soft_hyphen, "");
   const bool opens_markup = line.starts_with("```") || line.starts_with("~~~") ||
                             line.starts_with('<') || line.starts_with("# ");
   return opens_markup ? '\\' + line : line;

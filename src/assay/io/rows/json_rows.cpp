@@ -1,4 +1,5 @@
 #include <ranges>
+#include <utility>
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
@@ -17,6 +18,8 @@ class JsonRows : public RowReader {
     const auto piece = splitter_.next();
     if (!piece) return std::nullopt;
     Row row{.place = fmt::format("{}:{}", stream_->name(), piece->line)};
+    on_line_ = std::exchange(line_, piece->line) == piece->line ? on_line_ + 1 : 1;
+    if (on_line_ > 1) row.place += fmt::format("#{}", on_line_);
     row.text = decoder_.decode(piece->bytes, row.place);
     try {
       row.fields = parse_json(row.text, piece->line);
@@ -32,6 +35,8 @@ class JsonRows : public RowReader {
   ByteStream* stream_;
   JsonSplitter splitter_;
   FileDecoder decoder_;
+  std::size_t line_ = 0;
+  std::size_t on_line_ = 0;  // the rows so far that begin on it
 };
 
 bool most_lines_are_objects(std::string_view text) {

@@ -13,6 +13,7 @@
 #include "assay/model/generator/generator.h"
 #include "assay/text/pattern.h"
 #include "assay/text/pieces.h"
+#include "assay/text/replaced.h"
 #include "assay/text/scan.h"
 
 namespace assay {
@@ -139,7 +140,11 @@ ChatClient::Attempt ChatClient::send(const Json& request) const {
                                .on_body = take})};
   HttpReply& reply = attempt.reply;
   if (reply.succeeded()) {
-    attempt.body = Json::parse(decode_text(body).text, nullptr, /*allow_exceptions=*/false);
+    try {
+      attempt.body = parse_json(decode_text(body).text, 1);
+    } catch (const Error&) {
+      attempt.body = nullptr;
+    }
     if (has_choice(attempt.body)) return attempt;
     reply.headers["x-should-retry"] = "true";
     reply.error_body = "no completion in " + body.substr(0, longest_cause);
@@ -149,9 +154,7 @@ ChatClient::Attempt ChatClient::send(const Json& request) const {
       reply.fault == HttpFault::none ? decode_text(reply.error_body).text + " " : reply.fault_text;
   // A server of one's own is often given a key such as "x", which is no secret.
   constexpr std::size_t shortest_secret = 6;
-  for (std::size_t at = 0;
-       key_.size() >= shortest_secret && (at = told.find(key_, at)) != std::string::npos; at += 3)
-    told.replace(at, key_.size(), "***");
+  if (key_.size() >= shortest_secret) told = replaced(told, key_, "***");
   return attempt;
 }
 

@@ -57,9 +57,8 @@ std::map<std::string, std::string> own_prompts_of(const std::string& model, cons
 }
 
 bool is_reward_decoder(const std::string& model, const HubOptions& hub) {
-  const auto files = open_model(model, hub);
-  if (const auto config = config_in(*files, "config.json")) return is_scoring_decoder(*config);
-  return files->find("adapter_config.json").has_value();
+  const ModelSource source = ModelSource::read(model, hub, {});
+  return is_scoring_decoder(source.config) || (source.adapter && is_decoder(source.config));
 }
 
 }  // namespace assay

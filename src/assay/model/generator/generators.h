@@ -14,8 +14,6 @@ class Generators {
  public:
   explicit Generators(ModelOptions local = {}, RemoteOptions remote = {});
 
-  const ModelOptions& local_options() const { return local_; }
-
   // `model` is "openai:NAME", a folder or a Hugging Face id.
   Generator& get(const std::string& model);
   bool empty() const { return loaded_.empty(); }

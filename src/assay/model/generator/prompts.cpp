@@ -12,6 +12,7 @@
 #include "assay/model/generator/attempts.h"
 #include "assay/model/generator/reply_text.h"
 #include "assay/text/pattern.h"
+#include "assay/text/replaced.h"
 
 namespace assay {
 namespace {
@@ -72,12 +73,10 @@ void require_same_values(const std::string& file, std::string_view text,
 }
 
 std::string quoted(const std::string& text) {
-  std::string result =
+  const std::string result =
       nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   // JSON's own escape, which keeps "</think>" from being that tag.
-  for (std::size_t at = 0; (at = result.find("</", at)) != std::string::npos;)
-    result.insert(at + 1, "\\");
-  return result;
+  return replaced(result, "</", "<\\/");
 }
 
 Task<std::vector<std::string>> items_from(Generator* generator, GenerateRequest request) {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+#include <vector>
+
+namespace assay {
+
+using Terms = std::vector<std::string>;  // sorted, and distinct
+
+inline Terms without(const Terms& terms, const Terms& others) {
+  Terms rest;
+  std::ranges::set_difference(terms, others, std::back_inserter(rest));
+  return rest;
+}
+
+inline Terms shared(const Terms& one, const Terms& other) {
+  Terms both;
+  std::ranges::set_intersection(one, other, std::back_inserter(both));
+  return both;
+}
+
+}  // namespace assay
