@@ -57,6 +57,30 @@ TEST_F(RealChecker, GivesAllThreeVerdicts) {
   EXPECT_EQ(verdict("Mars has two moons.", ""), Verdict::unverifiable);
 }
 
+// It finds a contradiction in the first evidence, and nothing in the wider one.
+class ObjectsOnce : public BatchVerifier {
+ public:
+  std::vector<Judgement> judge(std::span<const TextPair> pairs) const override {
+    return {pairs.size(), readings_++ == 0 ? Judgement{0.01, 0.9, "Why."} : Judgement{0.01}};
+  }
+  int readings() const { return readings_; }
+
+ private:
+  mutable int readings_ = 0;
+};
+
+TEST(Checker, AContradictionKeepsItsReasonAfterASecondReading) {
+  auto verifier = std::make_unique<ObjectsOnce>();
+  const ObjectsOnce& seen = *verifier;
+  const Checker checker = checker_with(std::move(verifier));
+  std::string evidence = "The mill is new.";
+  for (int day = 0; day < 30; ++day) evidence += " Day " + std::to_string(day) + " was dry.";
+  const CheckedClaim claim = only_claim(checker, record_of("The mill is old.", evidence));
+  EXPECT_EQ(seen.readings(), 2);
+  EXPECT_EQ(claim.verdict, Verdict::contradicted);
+  EXPECT_EQ(claim.reasoning, "Why.");
+}
+
 TEST_F(RealChecker, WhatTheModelKnowsItselfIsNoEvidence) {
   const std::string evidence =
       "Marie Curie was a physicist and chemist, born in Warsaw on 7 November 1867. She moved to "

@@ -6,6 +6,7 @@
 
 #include "assay/check/negation.h"
 #include "assay/check/verifier.h"
+#include "assay/text/measures.h"
 #include "assay/text/unicode.h"
 
 namespace assay::test {
@@ -48,6 +49,15 @@ TEST(Figures, ThatHoldAreGivenInTheClaimsWords) {
     EXPECT_EQ(comparison.fit, Fit::holds) << claimed;
     EXPECT_EQ(comparison.evidence, "It is " + claimed + " now");
   }
+}
+
+TEST(Figures, TakeNothingFromANeighbourThatIsNoPartOfThem) {
+  const auto last_in = [](const char* text) { return find_measures(text).back().number.value; };
+  EXPECT_EQ(last_in("It was founded in 1998 and 45 people work there."), 45);
+  EXPECT_EQ(last_in("the season of 1998–99"), 1999);
+  EXPECT_EQ(last_in("the season of 1999–00"), 2000);
+  EXPECT_EQ(last_in("a $20 T-shirt"), 20);
+  EXPECT_EQ(last_in("a $20m-a-year deal"), 20e6);
 }
 
 TEST(Figures, Clash) {

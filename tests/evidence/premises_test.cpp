@@ -1,4 +1,5 @@
 #include "assay/evidence/premises.h"
+#include "assay/evidence/json_units.h"
 
 #include <gmock/gmock.h>
 
@@ -76,6 +77,13 @@ TEST(Premises, JsonReadsAsStatements) {
   EXPECT_THAT(premise.text,
               AllOf(HasSubstr("Has garden: no"), HasSubstr("Café Uno"), Not(HasSubstr("usic"))));
   EXPECT_EQ(premise.quotes.at(0)->span.of(json), R"("hasGarden": false)");
+}
+
+TEST(Premises, AHugeKeyIsNotRepeatedForEveryValue) {
+  const std::string json = "{\"" + std::string(100'000, 'k') + "\": [\"Tea is hot.\", 2]}";
+  const std::vector<Unit> units = read_json_units(json).value_or(std::vector<Unit>());
+  ASSERT_EQ(units.size(), 2);
+  EXPECT_LT(units[1].text.size(), 1000);
 }
 
 TEST(Premises, ASmallObjectIsReadWhole) {

@@ -18,6 +18,7 @@ TEST(FinalNumber, IsTheOneThatTheResponseEndsOn) {
       {"**Answer:** -5\n\nI checked it 2 times.", -5},
       {"The answer is 9 * 2 = 18.", 18},
       {"The answer is 7. No: the answer is 8.", 8},
+      {"The answer is 12. The answer isn't 15.", 12},
       {R"(So $\boxed{1{,}000}$ in 3 ways.)", 1000},
       {R"(\boxed{\frac{3}{4}})", 0.75},
       {R"(\boxed{033})", 33},
@@ -37,7 +38,7 @@ TEST(Pick, IsOneChoiceByItsLetterOrItsText) {
        {"B", "(B)", "b)", "B. Paris", "**B**", "It is not A.\nAnswer: B", "The answer is (B).",
         R"(\boxed{\text{B}})", "Paris", "A city on the Seine: Paris.",
         "A) Rome is wrong.\nB) Paris fits.\nThe answer is B",
-        "B is right, as it lies on the Seine."})
+        "B is right, as it lies on the Seine.", "Answer: B\nEvery other option is wrong."})
     EXPECT_EQ(pick_in(response, choices).index, 1) << response;
   EXPECT_EQ(pick_in("It is New Paris.", choices).index, 3);
   for (const char* response :

@@ -14,7 +14,7 @@ std::string key_of(const Result& result) {
 
 bool is_place(const std::string& id) {
   static const Pattern place(
-      R"((?:\.[a-z0-9]{1,8}|^stdin|^/dev/fd/[0-9]{1,4}):[0-9]{1,12}(?:#[0-9]{1,12})?$)");
+      R"((?:\.[a-z0-9]{1,8}|^stdin|^/dev/fd/[0-9]{1,4}):[0-9]{1,12}(?:#[0-9]{1,12}){0,2}$)");
   return place.occurs_in(id);
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "assay/base/error.h"
+#include "assay/io/ascii.h"
 
 namespace assay {
 
@@ -31,9 +31,8 @@ Gate::Gate(std::string_view rule) {
         rule);
   }
   const std::string_view number = named ? rule.substr(equals + 1) : rule;
-  const auto [end, fault] = std::from_chars(number.begin(), number.end(), floor_);
-  const bool is_share = floor_ >= 0 && floor_ <= 1;
-  if (fault != std::errc() || end != number.end() || !is_share) {
+  floor_ = ascii::parse<double>(number).value_or(-1);
+  if (const bool is_share = floor_ >= 0 && floor_ <= 1; !is_share) {
     throw Error("--fail-under {}: give a share from 0 to 1, such as 0.9 or precision=0.9", rule);
   }
 }

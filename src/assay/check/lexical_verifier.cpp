@@ -1,25 +1,17 @@
 #include "assay/check/lexical_verifier.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "assay/text/sentences.h"
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
 namespace {
 
-using Terms = std::vector<std::string>;
-
 constexpr double even_share = 0.7;  // of terms, at which support is 0.5
 constexpr double steepness = 8;
 constexpr double share_of_restatement = 0.6;
-
-Terms without(const Terms& terms, const Terms& others) {
-  Terms rest;
-  std::ranges::set_difference(terms, others, std::back_inserter(rest));
-  return rest;
-}
 
 double share_found(const Terms& claim, const Terms& evidence) {
   if (claim.empty()) return 0;
@@ -47,7 +39,7 @@ Judgement judge_one(const TextPair& pair) {
   const Terms evidence = content_terms(pair.first);
   const Terms claim = content_terms(pair.second);
   const auto likelihood = [&](const Terms& terms) {
-    return 1 / (1 + std::exp(steepness * (even_share - share_found(terms, evidence))));
+    return logistic(steepness * (share_found(terms, evidence) - even_share));
   };
   constexpr double doubt = 0.1;  // the support that is left to a claim with a clear fault
   const double overlap = likelihood(claim);

@@ -5,12 +5,11 @@
 #include "assay/text/pattern.h"
 #include "assay/text/scan.h"
 #include "assay/text/sentences.h"
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
 namespace {
-
-using Terms = std::vector<std::string>;
 
 // What a restatement has of the claim's terms, and the claim of its.
 constexpr double share_of_claim = 0.9;
@@ -57,10 +56,9 @@ bool differs_in_sign(std::string_view evidence, std::string_view claim) {
   bool differs = false;
   for (const Span span : split_sentences(evidence)) {
     const Signed given = signed_terms(span.of(evidence));
-    Terms shared;
-    std::ranges::set_intersection(claimed.terms, given.terms, std::back_inserter(shared));
+    const std::size_t count = shared(claimed.terms, given.terms).size();
     const auto has_share = [&](double share, const Terms& terms) {
-      return static_cast<double>(shared.size()) >= share * static_cast<double>(terms.size());
+      return static_cast<double>(count) >= share * static_cast<double>(terms.size());
     };
     if (!has_share(share_of_claim, claimed.terms)) continue;
     differs = has_share(share_of_sentence, given.terms) &&

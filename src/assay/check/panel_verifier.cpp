@@ -5,7 +5,9 @@
 #include "assay/async/together.h"
 
 namespace assay {
+namespace {
 
+// The support is the mean in log-odds, and the contradiction takes its mean share of the rest.
 Judgement mean_of(std::span<const Judgement> judgements) {
   const auto count = static_cast<double>(judgements.size());
   double odds = 0;
@@ -21,6 +23,8 @@ Judgement mean_of(std::span<const Judgement> judgements) {
   }
   return mean;
 }
+
+}  // namespace
 
 Task<std::vector<Judgement>> PanelVerifier::ask(std::vector<TextPair> pairs) const {
   std::vector<Task<std::vector<Judgement>>> asking;

@@ -4,7 +4,7 @@
 
 namespace assay {
 
-// Several verifiers as one. Their errors differ, so their mean is right more often than any.
+// Several verifiers as one, by the mean of their judgements.
 class PanelVerifier : public Verifier {
  public:
   explicit PanelVerifier(std::vector<std::unique_ptr<Verifier>> members)
@@ -15,8 +15,5 @@ class PanelVerifier : public Verifier {
  private:
   std::vector<std::unique_ptr<Verifier>> members_;
 };
-
-// The support is the mean in log-odds, and the contradiction takes its mean share of the rest.
-Judgement mean_of(std::span<const Judgement> judgements);
 
 }  // namespace assay

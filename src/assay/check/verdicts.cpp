@@ -82,7 +82,9 @@ Task<> judge_round(const Verifier& verifier, std::vector<Part>& parts, std::size
     double support = as_printed(judgements[i].support);
     if (!part.premises[round].shares_terms)
       support = co_await owed_to_evidence(verifier, part.text, support);
-    part.reasoning = judgements[i].reasoning;
+    // The reason for a contradiction stands as long as the contradiction does.
+    if (support >= 0.5 || !part.contradicting || part.reasoning.empty())
+      part.reasoning = judgements[i].reasoning;
     if (support > part.support) {
       part.support = support;
       part.most_supporting = round;

@@ -29,7 +29,8 @@ std::unique_ptr<Verifier> load_one(const std::string& model, CheckerEntry entry,
   } else {
     const ModelSource source = source_of(model, entry, options.models);
     // An adapter reads and answers as its base does.
-    if (const CheckerEntry base = options.catalogue.entry_of(source.name); source.adapter) {
+    if (source.adapter) {
+      const CheckerEntry base = options.catalogue.entry_of(source.name);
       if (entry.input.empty()) entry.input = base.input;
       if (entry.labels.empty()) entry.labels = base.labels;
       if (entry.languages.empty()) entry.languages = base.languages;

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
-#include <ranges>
-#include <unordered_map>
+#include <utility>
 
 #include "assay/text/terms.h"
 
@@ -14,60 +12,59 @@ namespace {
 
 constexpr std::size_t most_terms = 64;
 
+// The terms that each of `count` passages or documents has, by one kind of postings.
+std::vector<TermSet> terms_by_place(const Library& library, const ClaimTerms& terms,
+                                    std::vector<std::uint32_t> Library::Postings::* places,
+                                    std::size_t count) {
+  std::vector<TermSet> sets(count);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    for (const std::size_t place : library.postings(terms[i]).*places)
+      sets[place] |= TermSet{1} << i;
+  }
+  return sets;
+}
+
 void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
                     std::vector<Candidate>& candidates) {
-  struct InDocument {
-    TermSet title = 0;
-    TermSet section = 0;
-  };
+  using Postings = Library::Postings;
   const Library& library = *shelf.library;
-  std::map<std::size_t, TermSet> in_passage;
-  std::unordered_map<std::size_t, InDocument> in_document;
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    const Library::Postings& postings = library.postings(terms[i]);
-    const TermSet bit = TermSet{1} << i;
-    for (const std::size_t document : postings.titles) in_document[document].title |= bit;
-    for (const std::size_t document : postings.sections) in_document[document].section |= bit;
-    for (const std::size_t passage : postings.passages) {
-      const std::size_t document = library.passages()[passage].document;
-      if (shelf.holds(document)) in_passage[passage] |= bit;
-    }
-  }
-  const auto terms_of = [&](std::optional<std::size_t> passage) {
-    const auto entry = passage ? in_passage.find(*passage) : in_passage.end();
-    return entry == in_passage.end() ? 0 : entry->second;
-  };
-  for (const auto& [index, stated] : in_passage) {
+  const std::size_t documents = library.documents().size();
+  const auto in_title = terms_by_place(library, terms, &Postings::titles, documents);
+  const auto in_section = terms_by_place(library, terms, &Postings::sections, documents);
+  const auto in_passage =
+      terms_by_place(library, terms, &Postings::passages, library.passages().size());
+  for (std::size_t index = 0; index < in_passage.size(); ++index) {
     const PassageRef passage{&library, index};
-    const InDocument& document = in_document[passage->document];
-    TermSet above = document.title | document.section | terms_of(passage->lead_in);
+    if (in_passage[index] == 0 || !shelf.holds(passage->document)) continue;
+    const TermSet title = in_title[passage->document];
+    TermSet above = title | in_section[passage->document];
+    if (passage->lead_in) above |= in_passage[*passage->lead_in];
     for (const std::size_t heading : headings_above(library.passages(), index))
-      above |= terms_of(heading);
+      above |= in_passage[heading];
     // Every passage is about what its title says, so repeating that tells none from another.
-    const TermSet own = stated & ~document.title;
-    candidates.push_back({passage, own, above & ~own, document.title});
+    const TermSet own = in_passage[index] & ~title;
+    candidates.push_back({passage, own, above & ~own, title});
   }
 }
 
 // Each term counts by how near it stands, before or after.
-void weigh_surroundings(std::span<Candidate> candidates, const ClaimTerms& terms) {
-  std::vector<double> nearness(candidates.size());
-  for (std::size_t term = 0; term < terms.size(); ++term) {
-    const TermSet bit = TermSet{1} << term;
-    std::ranges::fill(nearness, 0);
-    const auto sweep = [&](auto order) {
-      const Candidate* last = nullptr;
-      for (const std::size_t i : order) {
-        if ((candidates[i].reach() & bit) != 0) last = &candidates[i];
-        if (last)
-          nearness[i] = std::max(nearness[i], nearness_of(last->passage, candidates[i].passage));
-      }
-    };
-    const auto forwards = std::views::iota(std::size_t{0}, candidates.size());
-    sweep(forwards);
-    sweep(forwards | std::views::reverse);
-    for (const std::size_t i : forwards)
-      candidates[i].share_around += terms.weight_of(bit) * nearness[i];
+void weigh_surroundings(std::span<Candidate> of_document, const ClaimTerms& terms) {
+  TermSet present = 0;
+  for (const Candidate& candidate : of_document) present |= candidate.reach();
+  for (; present != 0; present &= present - 1) {
+    const TermSet bit = TermSet{1} << std::countr_zero(present);
+    const double weight = terms.weight_of(bit);
+    const auto has_term = [&](const Candidate& each) { return (each.reach() & bit) != 0; };
+    const auto end = of_document.end();
+    auto before = end;
+    auto after = std::ranges::find_if(of_document, has_term);
+    for (auto here = of_document.begin(); here != end; ++here) {
+      if (here == after) before = std::exchange(after, std::find_if(here + 1, end, has_term));
+      const auto nearness = [&](auto other) {
+        return other == end ? 0 : nearness_of(other->passage, here->passage);
+      };
+      here->share_around += weight * std::max(nearness(before), nearness(after));
+    }
   }
 }
 
@@ -121,7 +118,13 @@ TermSet ClaimTerms::found_in(const std::vector<std::string>& terms) const {
 std::vector<Candidate> find_candidates(std::span<const Shelf> shelves, const ClaimTerms& terms) {
   std::vector<Candidate> candidates;
   for (const Shelf& shelf : shelves) add_candidates(shelf, terms, candidates);
-  weigh_surroundings(candidates, terms);
+  for (auto first = candidates.begin(); first != candidates.end();) {
+    const auto last = std::find_if(first, candidates.end(), [&](const Candidate& other) {
+      return &other.passage.document() != &first->passage.document();
+    });
+    weigh_surroundings({first, last}, terms);
+    first = last;
+  }
   return candidates;
 }
 

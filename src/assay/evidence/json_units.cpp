@@ -6,12 +6,17 @@
 #include "assay/text/mapped_text.h"
 #include "assay/text/scan.h"
 #include "assay/text/sentences.h"
+#include "assay/text/unicode.h"
 
 namespace assay {
 namespace {
 
 // A small object is read as one, like a row of a table: opening hours, or a value with its unit.
 constexpr std::size_t longest_row = 300;
+// Every value repeats its key. A unit this long is cut from the source, so no word is lost.
+constexpr std::size_t longest_key = 800;
+// Each named level passes over all that it holds.
+constexpr std::size_t deepest_named = 200;
 const scan::WordSet naming_keys("company name title year");
 
 // "outdoorSeating" and "outdoor_seating" become "outdoor seating".
@@ -80,6 +85,7 @@ class Walker {
                         .paragraph = levels_.back().paragraph});
       return;
     }
+    if (levels_.size() >= deepest_named) return;
     for (std::size_t i = level.first_unit; level.name && i < units_.size(); ++i) {
       if (i != level.name && !units_[i].heading) units_[i].heading = level.name;
     }
@@ -139,7 +145,8 @@ class Walker {
     const std::size_t begin = at_;
     const MappedText value = decode_string();
     if (text_[scan::skip(text_, at_, scan::is_space)] == ':') {
-      levels_.back().key = key_as_words(value.text());
+      const std::string_view key = std::string_view(value.text()).substr(0, longest_key);
+      levels_.back().key = key_as_words(key.substr(0, valid_utf8_prefix(key)));
       levels_.back().key_begin = begin;
       return;
     }

@@ -5,35 +5,28 @@
 #include <set>
 #include <tuple>
 
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
 namespace {
-
-using Terms = std::vector<std::string>;
-
-Terms without(const Terms& terms, const Terms& others) {
-  Terms rest;
-  std::ranges::set_difference(terms, others, std::back_inserter(rest));
-  return rest;
-}
 
 bool has_year(const Terms& terms) { return std::ranges::any_of(terms, is_year); }
 
 bool is_part_of(TermSet part, TermSet whole) { return part != whole && (part & ~whole) == 0; }
 
 bool look_alike(const Terms& one, const Terms& other) {
-  const std::size_t own = without(one, other).size();
-  const std::size_t shared = one.size() - own;
-  if (own == 0 || shared == other.size()) return false;
-  return shared >= (has_year(one) && has_year(other) ? 1U : 2U);
+  const auto shared = std::ranges::count_if(
+      one, [&](const std::string& term) { return std::ranges::binary_search(other, term); });
+  if (shared == 0 || shared == std::ssize(one) || shared == std::ssize(other)) return false;
+  return shared > 1 || (has_year(one) && has_year(other));
 }
 
 void drop_documents(std::vector<Candidate>& candidates, const ClaimTerms& terms) {
   constexpr std::size_t most_compared = 8;
   std::map<TermSet, PassageRef> by_title;
   for (const Candidate& candidate : candidates)
-    by_title.emplace(candidate.title, candidate.passage);
+    by_title.try_emplace(candidate.title, candidate.passage);
   std::vector<std::pair<TermSet, PassageRef>> best(by_title.begin(), by_title.end());
   std::ranges::stable_sort(best, std::greater(),
                            [&](const auto& entry) { return terms.weight_of(entry.first); });

@@ -31,8 +31,16 @@ double score_of(const Candidate& candidate, const ClaimTerms& terms, TermSet fou
 
 Candidate best_of(const std::vector<Candidate>& candidates, const ClaimTerms& terms,
                   TermSet found) {
-  return std::ranges::max(candidates, {},
-                          [&](const Candidate& next) { return score_of(next, terms, found); });
+  // std::ranges::max would score the best one again for every comparison.
+  const Candidate* best = &candidates.front();
+  double best_score = 0;
+  for (const Candidate& next : candidates) {
+    if (const double score = score_of(next, terms, found); score > best_score) {
+      best = &next;
+      best_score = score;
+    }
+  }
+  return *best;
 }
 
 // Far from the best match in a long text, a word or two of any claim turn up anyway.

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-std::string replaced(std::string_view text, const Pattern& pattern, std::string_view by) {
+std::string with_each(std::string_view text, const Pattern& pattern, std::string_view by) {
   std::string result;
   std::string_view rest = text;
   while (const auto found = pattern.find(rest)) {
@@ -29,7 +29,7 @@ std::string without_latex(std::string_view text) {
   static const Pattern fraction_bar(R"((?<=[0-9])\}\{(?=[0-9]))");
   static const Pattern markup(
       R"(\{,\}|\\[,!;()\[\]]|\^\{?\\circ\}?|\\(?:[dt]?frac|text(?:bf)?|math(?:bf|rm)|boxed)|\\?[$%]|[{}*€£])");
-  return replaced(replaced(text, fraction_bar, "/"), markup, "");
+  return with_each(with_each(text, fraction_bar, "/"), markup, "");
 }
 
 // With "1/2" as one.
@@ -63,7 +63,7 @@ std::string_view boxed_in(std::string_view text) {
 // What the response marks as its answer, to the end of that line. Empty if it marks none.
 std::string_view marked_in(std::string_view response) {
   static const Pattern mark(
-      R"((?:####|\b(?:answer|option|choice)\**(?: (?:is|would be|must be)\**:?|:)|答案[是为]?[:：]?)[\s*]{0,9})");
+      R"((?:####|\b(?:answer|(?<!other |this |that |each |every |neither |no )(?:option|choice))\**(?: (?:is|would be|must be)\b\**:?|:)|答案[是为]?[:：]?)[\s*]{0,9})");
   if (const std::string_view boxed = boxed_in(response); !boxed.empty()) return boxed;
   std::string_view marked;
   while (const auto found = mark.find(response)) {
@@ -136,10 +136,9 @@ Grade grade_number(const Attempted& item) {
                            [](const auto& answer) { return as_number(answer).has_value(); }))
     throw Error("the right answer is not a number; give one, or --grading short");
   const std::optional<double> given = final_number(item.response);
-  if (!given) return attempts(item.response) ? Grade::incorrect : Grade::not_attempted;
   const auto is_given = [&](const std::string& answer) {
     const std::optional<double> right = as_number(answer);
-    return right && std::abs(*right - *given) <= 1e-9 * std::abs(*right);
+    return given && right && std::abs(*right - *given) <= 1e-9 * std::abs(*right);
   };
   if (std::ranges::any_of(item.answers, is_given)) return Grade::correct;
   return attempts(item.response) ? Grade::incorrect : Grade::not_attempted;

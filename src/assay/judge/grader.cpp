@@ -28,8 +28,8 @@ std::vector<Words> aliases_of(const std::vector<std::string>& answers) {
   for (std::string answer : answers) {
     if (const auto inner = bracket.find(answer, 1); inner && inner->begin > 1) {
       const std::string name(inner->of(answer));
-      if (another_name.occurs_in(name) && another_name.find(name).value_or(Span()).begin == 0)
-        aliases.push_back(words_in(name.substr(another_name.prefix_of(name))));
+      if (const auto lead = another_name.find(name); lead && lead->begin == 0)
+        aliases.push_back(words_in(name.substr(lead->end)));
       answer.erase(inner->begin - 1, inner->size() + 2);
     }
     aliases.push_back(words_in(answer));
@@ -40,15 +40,13 @@ std::vector<Words> aliases_of(const std::vector<std::string>& answers) {
 // Without refusals, greetings and offers. Questions stay, since one may be a guess.
 std::string attempt_in(std::string_view response) {
   std::string text;
-  bool asserts = false;
   for (const Unit& unit : read_units(response)) {
     const Statement statement = read_statement(unit.text);
     const bool is_short_question = unit.text.ends_with('?') && words_in(unit.text).size() <= 5;
-    asserts = asserts || !statement.text.empty() || is_short_question;
     if (statement.text.empty() && !is_short_question) continue;
     text += (statement.declines ? statement.text : unit.text) + "\n";
   }
-  return asserts ? text : "";
+  return text;
 }
 
 // "1867" for a full date, or "more than 100" for 120.

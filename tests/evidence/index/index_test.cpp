@@ -163,6 +163,17 @@ TEST_F(Indexing, RefusesAFolderThatIsNotItsOwn) {
   EXPECT_THAT(error_of([&] { find({"tea"}); }), AllOf(HasSubstr("format 2"), HasSubstr("upgrade")));
 }
 
+TEST_F(Indexing, LeavesTheUsersFilesInItsFolderAlone) {
+  docs.write("c.jsonl", row("a", "Tea is hot."));
+  add({.dense = true});
+  const std::vector<fs::path> own = {home.write("index/vectors-intro.md", "Mine."),
+                                     home.write("index/docs/vectors-2.md", "Mine."),
+                                     home.write("index/docs/draft.partial", "Mine.")};
+  docs.write("c.jsonl", row("b", "Snow is white."));
+  add();
+  for (const fs::path& file : own) EXPECT_TRUE(fs::exists(file)) << file;
+}
+
 TEST_F(Indexing, VectorsFindWhatSharesNoWord) {
   const std::string kept = row("car", "The automobile would not start.", "A") +
                            row("soup", "Leeks make a fine soup.", "B");

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "assay/base/error.h"
-#include "assay/base/files.h"
-#include "assay/io/encoding.h"
 #include "assay/io/json_file.h"
 #include "assay/io/lenient_json.h"
 
@@ -91,8 +89,7 @@ std::string belief_tables_as_json(const BeliefTables& tables) {
 }
 
 BeliefTables read_belief_tables(const std::filesystem::path& path) {
-  const Json json =
-      Json::parse(decode_text(read_file(path)).text, nullptr, /*allow_exceptions=*/false);
+  const Json json = read_json_file(path);
   if (!json.contains("format") || json.at("format") != format_name) {
     throw Error("{} does not hold belief tables; make them with `assay fit-beliefs`",
                 path.string());

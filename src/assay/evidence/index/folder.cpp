@@ -118,15 +118,20 @@ void IndexFolder::write_catalog(const Manifest& manifest, const Catalog& catalog
 void IndexFolder::tidy(const Manifest& manifest) const {
   std::error_code ignored;
   std::vector<fs::path> stale;
-  for (const fs::path& file : fs::recursive_directory_iterator(path_, ignored)) {
-    const std::string name = file.filename();
-    // A reader may just have opened the commit before this one.
-    const bool is_old_catalog = name.starts_with("files-") && name.ends_with(".msgpack") &&
-                                file != catalog(manifest.generation) &&
-                                file != catalog(manifest.generation - 1);
-    const bool is_unused =
-        name.starts_with("vectors-") && !manifest.embedder.empty() && file != vectors(manifest);
-    if (is_partial(file) || is_old_catalog || is_unused) stale.push_back(file);
+  const fs::path in_use = vectors(manifest);
+  // Other folders within it may hold the user's documents.
+  for (const fs::path& folder : {path_, in_use}) {
+    for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+      const std::string name = file.filename();
+      // A reader may just have opened the commit before this one.
+      const bool is_old_catalog = name.starts_with("files-") && name.ends_with(".msgpack") &&
+                                  file != catalog(manifest.generation) &&
+                                  file != catalog(manifest.generation - 1);
+      const bool is_unused = name.starts_with("vectors-") && !manifest.embedder.empty() &&
+                             name.size() == in_use.filename().string().size() && file != in_use &&
+                             fs::is_directory(file, ignored);
+      if (is_partial(file) || is_old_catalog || is_unused) stale.push_back(file);
+    }
   }
   for (const fs::path& file : stale) fs::remove_all(file, ignored);
 }

@@ -8,6 +8,7 @@
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
 #include "assay/io/input/fields.h"
+#include "assay/text/replaced.h"
 #include "assay/text/scan.h"
 
 namespace assay {
@@ -92,11 +93,7 @@ class Serper : public Engine {
     constexpr std::string_view blot = "***";
     // What is given to a proxy that needs no key may be an ordinary word.
     constexpr std::size_t shortest_key = 6;
-    if (key_.size() < shortest_key) return text;
-    for (std::size_t at = 0; (at = text.find(key_, at)) != std::string::npos; at += blot.size()) {
-      text.replace(at, key_.size(), blot);
-    }
-    return text;
+    return key_.size() < shortest_key ? text : replaced(text, key_, blot);
   }
 
  private:
