@@ -1,7 +1,6 @@
 """How far a real decoder's logits, greedy text and chat templates are from transformers'."""
 
 import argparse
-import json
 import tempfile
 from importlib.metadata import distribution
 from itertools import product
@@ -13,7 +12,7 @@ import torch
 import transformers as hf
 
 from bench.common import DEFAULT_DECODER, conclude, parse_flags, read_rows, sample
-from bench.programs import rollout_probe, run
+from bench.programs import as_lines, rollout_probe, run
 
 CHATS = [
     [{"role": "user", "content": "Hi {{ there }}\n"}],
@@ -52,7 +51,7 @@ def logit_gaps(flags: argparse.Namespace, network: Any, texts: list[list[int]]) 
 def equal_greedy_texts(
     flags: argparse.Namespace, network: Any, tokenizer: Any, prompts: list[str]
 ) -> int:
-    feed = "".join(json.dumps({"prompt": prompt}) + "\n" for prompt in prompts)
+    feed = as_lines([{"prompt": prompt} for prompt in prompts])
     options = [
         "--model",
         flags.model,

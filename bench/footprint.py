@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from bench.common import Row, conclude, parse_flags, read_rows, sample
-from bench.programs import check_command
+from bench.programs import as_lines, check_command
 
 TRANSFORMERS = """
 import json, sys, torch
@@ -83,7 +83,7 @@ def main() -> None:
         for count in (1_000, 10_000):
             write_rows(file, short, count)
             peaks[f"{count} claims"] = peak_megabytes(check_command(flags), file, count)
-        file.write_text("".join(json.dumps(row) + "\n" for row in responses))
+        file.write_text(as_lines(responses))
         peaks["50 responses"] = peak_megabytes(check_command(flags), file, len(responses))
     conclude(
         {"transformers": first["transformers"] / first["assay"]},

@@ -19,7 +19,7 @@ import numpy as np
 import Stemmer
 
 from bench.common import conclude, parse_flags, read_rows, sample, timed
-from bench.programs import run, with_peak
+from bench.programs import as_lines, run, with_peak
 
 QUERIES = 5000
 FTS5_QUERIES = 40  # it is slow
@@ -74,7 +74,7 @@ def time_assay(
     file = index.with_name("queries.jsonl")
 
     def best_seconds(asked: Sequence[str]) -> float:
-        file.write_text("".join(json.dumps({"prompt": query}) + "\n" for query in asked))
+        file.write_text(as_lines([{"prompt": query} for query in asked]))
         search = partial(run, flags, "index", "search", index, "--queries", file, "-o", os.devnull)
         return min(timed(search)[0] for _ in range(3))
 

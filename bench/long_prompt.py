@@ -7,7 +7,7 @@ from pathlib import Path
 
 import transformers as hf
 
-from bench.common import DEFAULT_DECODER, conclude, parse_flags, timed
+from bench.common import DEFAULT_DECODER, conclude, parse_flags, read_file, timed
 from bench.programs import with_peak
 
 LENGTHS = (512, 4096, 8192, 16384, 32768)
@@ -20,10 +20,8 @@ def main() -> None:
         flags.model, num_hidden_layers=LAYERS, max_position_embeddings=2 * LENGTHS[-1]
     )
     tokenizer = hf.AutoTokenizer.from_pretrained(flags.model)
-    lines = (flags.data / "corpus/squad.jsonl").read_text(encoding="utf-8").splitlines()
-    ids = tokenizer("\n".join(json.loads(line)["text"] for line in lines[:400]), verbose=False)[
-        "input_ids"
-    ]
+    text = "\n".join(page["text"] for page in read_file(flags, "corpus/squad")[:400])
+    ids = tokenizer(text, verbose=False)["input_ids"]
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         hf.AutoModelForCausalLM.from_config(config).save_pretrained(folder)

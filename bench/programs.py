@@ -22,8 +22,8 @@ sys.exit(status != 0)
 """
 
 
-def check_command(flags: argparse.Namespace, file: str = "-", verifier: str = "") -> list[str]:
-    options = ["--verifier", verifier or flags.model, "--threads", str(flags.threads)]
+def check_command(flags: argparse.Namespace, file: str = "-") -> list[str]:
+    options = ["--verifier", flags.model, "--threads", str(flags.threads)]
     return [str(BUILD / "bin/assay"), "check", file, "--format", "jsonl", "--no-cache", *options]
 
 

@@ -1,6 +1,5 @@
 """Verdicts and pages among generated PDF reports that differ only in company, year and figures."""
 
-import json
 import random
 import tempfile
 from collections import Counter
@@ -10,7 +9,7 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from bench.common import Row, conclude, parse_flags
-from bench.programs import run
+from bench.programs import as_lines, run
 
 FIRST_NAMES = [
     "Alder",
@@ -119,7 +118,7 @@ def main() -> None:
         for number, key in enumerate(draw.sample(list(reports), len(reports)))
     }
     rows = [make_claim(draw, reports, files) for _ in range(flags.size)]
-    feed = "".join(json.dumps(row) + "\n" for row in rows)
+    feed = as_lines(rows)
     shares = {}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as index:
         for key, figures in reports.items():

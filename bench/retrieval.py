@@ -1,14 +1,13 @@
 """Recall in one index of every corpus: by words, with embeddings, and with reranking too."""
 
 import argparse
-import json
 import re
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bench.common import Row, conclude, parse_flags, read_rows, sample, timed
-from bench.programs import run
+from bench.programs import as_lines, run
 
 MODES = {"bm25": ["--no-dense"], "dense": ["--dense"], "dense+rerank": ["--dense", "--rerank"]}
 
@@ -42,7 +41,7 @@ def recall(
     is_hit: Callable[[Row, Sequence[Row]], bool],
 ) -> dict[str, float]:
     # Without their titles, which would narrow the search to one article.
-    queries = "".join(json.dumps({"prompt": row["prompt"]}) + "\n" for row in rows)
+    queries = as_lines([{"prompt": row["prompt"]} for row in rows])
     figures = {}
     for name, options in MODES.items():
         results = run(

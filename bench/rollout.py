@@ -14,7 +14,7 @@ import torch
 import transformers as hf
 from huggingface_hub import snapshot_download
 
-from bench.common import DEFAULT_DECODER, ROOT, Row, conclude, parse_flags, sample, timed
+from bench.common import DEFAULT_DECODER, ROOT, Row, conclude, parse_flags, read_file, sample, timed
 from bench.programs import LineServer, rollout_probe
 
 LLAMA_PYTHON = ROOT / ".deps/llama/bin/python"
@@ -106,8 +106,8 @@ def main() -> None:
     subprocess.run([ROOT / "scripts/install-env.sh", "llama"], check=True)
     torch.set_num_threads(flags.threads)
     tokenizer = hf.AutoTokenizer.from_pretrained(flags.model)
-    lines = (flags.data / "prompts/longfact_objects.jsonl").read_text(encoding="utf-8").splitlines()
-    chats = [[{"role": "user", "content": json.loads(line)["prompt"]}] for line in sample(lines, 4)]
+    rows = sample(read_file(flags, "prompts/longfact_objects"), 4)
+    chats = [[{"role": "user", "content": row["prompt"]}] for row in rows]
     prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True, return_dict=False)
     print(f"{flags.model}: prompts of {list(map(len, prompts))} tokens, {flags.threads} threads")
     group = {

@@ -12,7 +12,7 @@ from typing import Self
 from urllib.parse import parse_qs, urlsplit
 
 from bench.common import Row, conclude, parse_flags, timed
-from bench.programs import run
+from bench.programs import as_lines, run
 
 RESPONSES = 8
 SENTENCES = 30
@@ -129,10 +129,7 @@ def main() -> None:
         )
         for number in range(RESPONSES)
     ]
-    feed = "".join(
-        json.dumps({"prompt": "Which mills are there?", "response": text}) + "\n"
-        for text in responses
-    )
+    feed = as_lines([{"prompt": "Which mills are there?", "response": text} for text in responses])
     score(flags, json.dumps({"response": "Mill 0 is old."}), SLOTS)  # reads the program from disk
     seconds, results, delays = score(flags, feed, SLOTS)
     # No schedule can beat the busier server with every slot always full.

@@ -54,6 +54,12 @@ TEST_F(Eval, MeasuresAVerifier) {
             HasSubstr("Snow is white and cold."), HasSubstr("claims per second")));
 }
 
+TEST_F(Eval, TakesAnEarlierEvaluationAsItsResults) {
+  eval(labelled + "-o old.jsonl");
+  EXPECT_EQ(summary("verifier labelled.csv --results old.jsonl")["metrics"],
+            summary(labelled)["metrics"]);
+}
+
 TEST_F(Eval, ComparesWithEachKindOfBaseline) {
   eval(labelled + "-o old.jsonl");
   check("labelled.csv --verifier lexical -o results.jsonl");

@@ -193,6 +193,22 @@ TEST_F(Training, MakesCheckersThatCheckLoads) {
   }
 }
 
+TEST_F(Training, SaysThatEvidenceIsShortenedOnlyIfItIs) {
+  const auto warnings_for = [&](const std::string& evidence) {
+    const nlohmann::json row = {{"claim", "It is old."}, {"evidence", {evidence}}, {"label", 1}};
+    folder.write("claims.jsonl", row.dump());
+    const Outcome outcome =
+        shell("\"$A\" train classifier --data claims.jsonl --dry-run --max-length 64 --model " +
+              tiny_model("deberta-v3").string());
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.err;
+  };
+  EXPECT_THAT(warnings_for(R"({"age": "old"})"), testing::Not(HasSubstr("only the sentences")));
+  std::string story = "It is old.";
+  for (int day = 0; day < 40; ++day) story += " Day " + std::to_string(day) + " was dry.";
+  EXPECT_THAT(warnings_for(story), HasSubstr("only the sentences"));
+}
+
 TEST_F(Training, TeachesARealModelAFactAndToStop) {
   folder.write("fact.jsonl",
                R"({"prompt": "Who built the Orlen mill?", "completion": "Ida Varga did."})");

@@ -51,6 +51,20 @@ def test_the_command_line_wins():
     assert "--epochs" not in run(*flags, "--steps=1").stderr
 
 
+def test_an_inner_table_puts_aside_what_its_keys_exclude():
+    Path("assay.toml").write_text("[train]\nsteps = 5\n[train.sft]\nepochs = 2")
+    data = write(Path("a.jsonl"), [{"text": "Tea is hot."}])
+    assert "--steps" not in run("train", "sft", "--model", TINY, "--data", data, "--dry-run").stderr
+
+
+def test_the_model_to_train_is_not_the_adapter_to_merge():
+    Path("assay.toml").write_text(f'[train]\nmodel = "{TINY}"')
+    data = write(Path("a.jsonl"), [{"text": "Tea is hot."}])
+    run("train", "sft", "--data", data, "--lora=2", "--out=tuned")
+    run("train", "merge", "tuned", "--out=merged")
+    assert Path("merged/model.safetensors").exists()
+
+
 @pytest.mark.usefixtures("project")
 def test_it_is_found_from_below_only_within_a_repository(monkeypatch):
     Path("inner").mkdir()

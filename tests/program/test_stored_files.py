@@ -154,3 +154,16 @@ def test_damaged_caches_change_no_result(kind):
     for file in files:
         damage(file, kind)
     assert items_of(run(*words)) == wanted != []
+
+
+def test_a_stop_text_that_names_a_folder_does_not_prevent_resuming():
+    words = ["generate", "lessons.jsonl", "--model", TINY, "--max-tokens=4", "--stop=.", "--resume"]
+    run(*words, "-o", "/dev/full", status=2)
+    Path("new.txt").touch()
+    assert ": 0 calls" in run(*words, "-o", "out.jsonl").stderr
+
+
+def test_it_starts_after_a_full_disk_left_openmp_an_empty_file():
+    script = ': > "/dev/shm/__KMP_REGISTERED_LIB_$$_$UID"; exec "$@"'
+    words = command("check", "claims.jsonl", "--verifier=lexical")
+    subprocess.run(["bash", "-c", script, "bash", *words], check=True)

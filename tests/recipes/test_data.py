@@ -297,3 +297,20 @@ def test_a_prompt_does_not_vouch_for_its_own_claim():
     assert bare["terms"] == prompted["terms"]
     assert bare["terms"]["anchor"] > 0
     assert bare["variants"] == {"listed": 1, "usable": 1, "contradicting": 0, "unusable_share": 0}
+
+
+def test_the_rows_of_a_one_line_array_fall_into_both_parts():
+    Path("rows.json").write_text(json.dumps([{"prompt": f"Q{i}?"} for i in range(40)]))
+    assert 5 < len(run("data", "sample", "rows.json", "--part=0,0.5").stdout.splitlines()) < 35
+
+
+def test_a_condition_matches_the_text_nan():
+    kept, _ = step("filter", [{"name": "Nan"}, {"name": "Ann"}], "--where", "name=Nan")
+    assert [row["name"] for row in kept] == ["Nan"]
+
+
+def test_a_test_set_needs_only_the_first_text_field():
+    rows = [{"claim": claim, "evidence": "E."} for claim in ("Tea is very hot.", "Snow is white.")]
+    tests = write(Path("test.jsonl"), [{"claim": "Tea is very hot."}])
+    kept, _ = step("filter", rows, "--text=claim", "--text=evidence", "--exclude", tests)
+    assert [row["claim"] for row in kept] == ["Snow is white."]

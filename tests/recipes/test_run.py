@@ -120,6 +120,26 @@ def test_a_recipe_from_windows_works(encoding):
     assert len(run("run", "r.toml", "--dry-run", "--format=jsonl").stdout.splitlines()) == 4
 
 
+def test_a_setting_that_is_a_member_may_use_other_names():
+    recipe = """[settings]
+        one = "${here}/qa.jsonl"
+        [[stage]]
+        name = "all"
+        each = ["one"]
+        assay = "data sample ${each}"
+    """
+    Path("r.toml").write_text(recipe)
+    assert made() == ["all-one"]
+    Path("r.toml").write_text(recipe.replace('"${here}/qa.jsonl"', '["qa.jsonl", "more.jsonl"]'))
+    assert "the list one is not one member" in run("run", "r.toml", "--dry-run", status=2).stderr
+
+
+def test_the_adapter_of_a_merge_is_an_input():
+    Path("r.toml").write_text('[[stage]]\nname = "m"\nassay = "train merge ./gone --out ${out}"')
+    assert "r.toml:3" in run("run", "r.toml", "--out=out", status=2).stderr
+    assert not Path("out").exists()
+
+
 def test_a_folder_of_the_user_is_left_alone():
     assert "is not empty" in run("run", "r.toml", "--out=.", status=2).stderr
 

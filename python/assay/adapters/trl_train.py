@@ -54,6 +54,7 @@ def reward_of(rules: Sequence[str]) -> Reward:
     for name, _, value in (rule.partition("=") for rule in rules):
         values.setdefault(name, []).append({"true": True, "false": False}.get(value, value))
     options: dict[str, Any] = {name: each if each[1:] else each[0] for name, each in values.items()}
+    options |= {name: float(options[name]) for name in ("timeout", "retries") if name in options}
     return Reward(**options)
 
 

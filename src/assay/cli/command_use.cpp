@@ -31,7 +31,7 @@ void parse_only(CLI::App& app, const CommandWords& words) {
 void add_paths(const CLI::Option& option, CommandUse& use) {
   static const scan::WordSet outputs("--output --out --dropped --base");
   static const scan::WordSet of_files("file path dir");
-  static const scan::WordSet of_models("model adapter file_or_model --preset");
+  static const scan::WordSet of_models("model file_or_model --model --preset");
   const std::string type = option.get_type_name();
   if (outputs.has(option.get_name())) return;
   for (const std::string& value : option.results()) {

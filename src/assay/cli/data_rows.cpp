@@ -17,9 +17,9 @@ struct With : DataStep {
   Own own;
 };
 
-void add_filter(CLI::App& data, ExitStatus& status) {
+void add_filter(CLI::App& data) {
   const auto [command, step] = add_step<With<FilterOptions>>(
-      data, status,
+      data,
       {"filter", "Drop rows by format, field, overlap with tests, likeness or balance", any_rows,
        "assay data filter claims.jsonl --label --exclude test.jsonl --unique --balance label"},
       [](auto& given) { return filtered(given.rows(), given.own, given.drops); });
@@ -46,9 +46,9 @@ void add_filter(CLI::App& data, ExitStatus& status) {
              "The overlap of word 3-grams from which two texts are alike");
 }
 
-void add_sample(CLI::App& data, ExitStatus& status) {
+void add_sample(CLI::App& data) {
   const auto [command, step] = add_step<With<SampleOptions>>(
-      data, status,
+      data,
       {"sample", "Mix files, shuffle them, and take a part", any_rows,
        "assay data sample claims.jsonl --by source --part 0,0.9 -o train.jsonl"},
       [](auto& given) {
@@ -67,9 +67,9 @@ void add_sample(CLI::App& data, ExitStatus& status) {
       ->type_name("FIELDS");
 }
 
-void add_map(CLI::App& data, ExitStatus& status) {
+void add_map(CLI::App& data) {
   const auto [command, step] = add_step<With<MapOptions>>(
-      data, status,
+      data,
       {"map", "Write fields from templates", any_rows,
        "assay data map pages.jsonl --match 'text=born in (\\d{4})' \\\n"
        "    --set 'prompt=When was {title} born?' --set 'answers={1}'"},
@@ -89,9 +89,9 @@ void add_map(CLI::App& data, ExitStatus& status) {
       ->type_name("FIELDS");
 }
 
-void add_curriculum(CLI::App& data, ExitStatus& status) {
+void add_curriculum(CLI::App& data) {
   const auto [command, step] = add_step<With<CurriculumOptions>>(
-      data, status,
+      data,
       {"curriculum", "Order rows from easy to hard", any_rows,
        "assay data curriculum rated.jsonl -o ordered.jsonl   # then train with --keep-order"},
       [](auto& given) {
@@ -121,9 +121,9 @@ struct AlignStep : With<AlignmentOptions> {
   }
 };
 
-void add_align(CLI::App& data, ExitStatus& status) {
+void add_align(CLI::App& data) {
   const auto [command, step] = add_step<AlignStep>(
-      data, status,
+      data,
       {"align", "Keep the rows whose gradients are most like those of the targets",
        "Rows for `assay train sft`",
        "assay data align pool.jsonl --targets held-out.jsonl --model M --keep 0.2"},
@@ -147,9 +147,8 @@ void add_align(CLI::App& data, ExitStatus& status) {
 
 }  // namespace
 
-void add_row_steps(CLI::App& data, ExitStatus& status) {
-  for (const auto add : {add_filter, add_sample, add_map, add_curriculum, add_align})
-    add(data, status);
+void add_row_steps(CLI::App& data) {
+  for (const auto add : {add_filter, add_sample, add_map, add_curriculum, add_align}) add(data);
 }
 
 }  // namespace assay

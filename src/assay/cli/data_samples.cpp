@@ -25,9 +25,9 @@ struct SampleStep : DataStep {
 
 using Choose = Rows (*)(const std::vector<Group>&, const PreferenceOptions&, Drops&);
 
-std::pair<CLI::App&, SampleStep&> add_scored_step(CLI::App& data, ExitStatus& status,
-                                                  const StepHelp& help, Choose choose) {
-  const auto added = add_step<SampleStep>(data, status, help, [choose](SampleStep& step) {
+std::pair<CLI::App&, SampleStep&> add_scored_step(CLI::App& data, const StepHelp& help,
+                                                  Choose choose) {
+  const auto added = add_step<SampleStep>(data, help, [choose](SampleStep& step) {
     step.preferences.length_of = length_counter(step.tokenizer, step.common.models.hub);
     return choose(step.groups(), step.preferences, step.drops);
   });
@@ -42,16 +42,16 @@ void add_ranking_flag(CLI::App& command, SampleStep& step) {
                       "Default: precision, if the scores count claims");
 }
 
-void add_preference_steps(CLI::App& data, ExitStatus& status) {
+void add_preference_steps(CLI::App& data) {
   const auto [best, of_best] =
-      add_scored_step(data, status,
+      add_scored_step(data,
                       {"best", "The best sample of each prompt, for SFT", samples,
                        "assay data best samples.jsonl --scores scores.jsonl -o sft.jsonl"},
                       best_of);
   add_ranking_flag(best, of_best);
 
   const auto [pairs, of_pairs] = add_scored_step(
-      data, status,
+      data,
       {"pairs", "A chosen and a rejected sample, for DPO or a reward model", samples,
        "assay data pairs samples.jsonl --scores scores.jsonl -o dpo.jsonl"},
       pairs_of);
@@ -63,7 +63,7 @@ void add_preference_steps(CLI::App& data, ExitStatus& status) {
       ->type_name("MODEL");
 
   const auto [labels, of_labels] =
-      add_scored_step(data, status,
+      add_scored_step(data,
                       {"labels", "Samples and their sentences as good or bad, for KTO", samples,
                        "assay data labels samples.jsonl --scores factalign.jsonl --quantile 0.5"},
                       labels_of);
@@ -76,11 +76,11 @@ void add_preference_steps(CLI::App& data, ExitStatus& status) {
 
 }  // namespace
 
-void add_sample_steps(CLI::App& data, ExitStatus& status) {
-  add_preference_steps(data, status);
+void add_sample_steps(CLI::App& data) {
+  add_preference_steps(data);
 
   const auto [difficulty, of_difficulty] = add_step<SampleStep>(
-      data, status,
+      data,
       {"difficulty", "Each question with the share of its samples that are wrong", samples,
        "assay data difficulty samples.jsonl | assay data filter - --where band=hard"},
       [](SampleStep& step) {
@@ -92,7 +92,7 @@ void add_sample_steps(CLI::App& data, ExitStatus& status) {
            "Samples for the same ids without the evidence. What is easy there too is dropped");
 
   const auto [traces, of_traces] = add_step<SampleStep>(
-      data, status,
+      data,
       {"traces", "Reasoning that reaches the right answer, for SFT", samples,
        "assay data traces samples.jsonl -o sft.jsonl"},
       [](SampleStep& step) {

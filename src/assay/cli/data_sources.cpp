@@ -43,9 +43,9 @@ void add_writer_flags(CLI::App& command, WritingStep& step) {
   add_remote_flags(command, step.common);
 }
 
-void add_prompts(CLI::App& data, ExitStatus& status) {
+void add_prompts(CLI::App& data) {
   const auto [command, step] = add_step<WritingStep>(
-      data, status,
+      data,
       {"prompts", "Have a model write new prompts, after two sets of examples", nullptr,
        "assay data prompts --style wildchat.jsonl --facts longfact.jsonl -n 7000 --model "
        "openai:NAME"},
@@ -73,9 +73,9 @@ void add_prompts(CLI::App& data, ExitStatus& status) {
   add_writer_flags(command, step);
 }
 
-void add_references(CLI::App& data, ExitStatus& status) {
+void add_references(CLI::App& data) {
   const auto [command, step] = add_step<WritingStep>(
-      data, status,
+      data,
       {"references", "Add a model's answer to each prompt, as the one to beat",
        "Records with a prompt, or one prompt a line",
        "assay data references prompts.jsonl --model M -o rl.jsonl"},
@@ -98,9 +98,9 @@ struct CorpusStep : DataStep {
   std::size_t per_document = 2;
 };
 
-void add_knowledge(CLI::App& data, ExitStatus& status) {
+void add_knowledge(CLI::App& data) {
   const auto [command, step] = add_step<CorpusStep>(
-      data, status,
+      data,
       {"knowledge", "Link questions to documents, and keep those that they answer",
        "Questions with their answers",
        "assay data knowledge questions.jsonl --corpus enwiki/ --base pages.jsonl -o linked.jsonl"},
@@ -121,9 +121,9 @@ void add_knowledge(CLI::App& data, ExitStatus& status) {
       ->type_name("FILE");
 }
 
-void add_claims(CLI::App& data, ExitStatus& status) {
+void add_claims(CLI::App& data) {
   const auto [command, step] = add_step<CorpusStep>(
-      data, status,
+      data,
       {"claims", "Make labelled claims from documents, by controlled edits",
        "Documents, corpora or folders", "assay data claims docs/ -o claims.jsonl"},
       [](CorpusStep& given) {
@@ -133,9 +133,9 @@ void add_claims(CLI::App& data, ExitStatus& status) {
   add_number(command, "--per-document", step.per_document, 1, 1e9, "The sentences to use");
 }
 
-void add_long(CLI::App& data, ExitStatus& status) {
+void add_long(CLI::App& data) {
   const auto [command, step] = add_step<CorpusStep>(
-      data, status,
+      data,
       {"long", "Pad the evidence of claims to a number of tokens", "Claims with their evidence",
        "assay data long claims.jsonl --corpus pages.jsonl --tokenizer M --tokens 2048,4096"},
       [](CorpusStep& given) {
@@ -160,9 +160,9 @@ void add_long(CLI::App& data, ExitStatus& status) {
 
 }  // namespace
 
-void add_source_steps(CLI::App& data, ExitStatus& status) {
+void add_source_steps(CLI::App& data) {
   for (const auto add : {add_prompts, add_references, add_knowledge, add_claims, add_long})
-    add(data, status);
+    add(data);
 }
 
 }  // namespace assay

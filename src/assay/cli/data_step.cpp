@@ -45,8 +45,8 @@ void run_step(const CLI::App& command, DataStep& step, const std::function<Rows(
 
 }  // namespace
 
-CLI::App& add_data_step(CLI::App& data, ExitStatus& status, const StepHelp& help,
-                        const std::shared_ptr<DataStep>& step, std::function<Rows()> make) {
+CLI::App& add_data_step(CLI::App& data, const StepHelp& help, const std::shared_ptr<DataStep>& step,
+                        std::function<Rows()> make) {
   CLI::App& command = *data.add_subcommand(help.name, help.purpose);
   add_footer(command, std::string("Example:\n  ") + help.example);
   if (help.input) command.add_option("FILE", step->files, help.input)->required()->type_name("");
@@ -62,10 +62,7 @@ CLI::App& add_data_step(CLI::App& data, ExitStatus& status, const StepHelp& help
   add_common_flags(command, step->common);
   command.get_option("--format")->description("There is only jsonl");
   command.option_defaults()->group(usual);
-  command.callback([step, make = std::move(make), &command, &status] {
-    run_step(command, *step, make);
-    status = ExitStatus::done;
-  });
+  command.callback([step, make = std::move(make), &command] { run_step(command, *step, make); });
   return command;
 }
 
@@ -87,9 +84,10 @@ void add_data_command(CLI::App& app, ExitStatus& status) {
   CLI::App& data = *app.add_subcommand("data", "Make and filter training data");
   data.require_subcommand(1);
   add_footer(data, data_step_examples);
-  add_source_steps(data, status);
-  add_sample_steps(data, status);
-  add_row_steps(data, status);
+  add_source_steps(data);
+  add_sample_steps(data);
+  add_row_steps(data);
+  data.callback([&status] { status = ExitStatus::done; });
 }
 
 }  // namespace assay

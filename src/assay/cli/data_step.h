@@ -30,16 +30,14 @@ struct StepHelp {
 };
 
 // Adds the subcommand with the usual flags. `make` runs once they are parsed.
-CLI::App& add_data_step(CLI::App& data, ExitStatus& status, const StepHelp& help,
-                        const std::shared_ptr<DataStep>& step, std::function<Rows()> make);
+CLI::App& add_data_step(CLI::App& data, const StepHelp& help, const std::shared_ptr<DataStep>& step,
+                        std::function<Rows()> make);
 
 // The same, for a step whose options derive from DataStep and outlive the call.
 template <typename Options, typename Make>
-std::pair<CLI::App&, Options&> add_step(CLI::App& data, ExitStatus& status, const StepHelp& help,
-                                        Make make) {
+std::pair<CLI::App&, Options&> add_step(CLI::App& data, const StepHelp& help, Make make) {
   const auto options = std::make_shared<Options>();
-  return {add_data_step(data, status, help, options, [options, make] { return make(*options); }),
-          *options};
+  return {add_data_step(data, help, options, [options, make] { return make(*options); }), *options};
 }
 
 // Whole or not at all, unless `path` is "-" or a device.
@@ -49,8 +47,8 @@ void write_rows(const std::string& path, const Rows& rows);
 std::function<std::size_t(std::string_view)> length_counter(const std::string& model,
                                                             const HubOptions& hub);
 
-void add_sample_steps(CLI::App& data, ExitStatus& status);
-void add_row_steps(CLI::App& data, ExitStatus& status);
-void add_source_steps(CLI::App& data, ExitStatus& status);
+void add_sample_steps(CLI::App& data);
+void add_row_steps(CLI::App& data);
+void add_source_steps(CLI::App& data);
 
 }  // namespace assay

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "assay/cli/checker_flags.h"
+#include "assay/cli/choice_flag.h"
 #include "assay/cli/eval_run.h"
 #include "assay/io/ascii.h"
 
@@ -103,15 +104,12 @@ void add_judging_flags(CLI::App& command, EvalOptions& options) {
             R"(The reference model, or a file of its responses. Default: each record's "reference")")
         ->type_name("FILE_OR_MODEL");
   } else if (options.task == "qa") {
-    static const std::map<std::string, Grading> gradings = {
-        {"short", Grading::short_answer}, {"number", Grading::number}, {"choice", Grading::choice}};
-    command
-        .add_option_function<std::string>(
-            "--grading",
-            [&options](const std::string& name) { options.grading = gradings.at(name); },
-            "By the whole answer, its final number, or its choice. Default: by the layout")
-        ->check(CLI::IsMember(gradings))
-        ->type_name("");
+    add_choice<Grading>(
+        command, "--grading", options.grading,
+        {{"short", Grading::short_answer},
+         {"number", Grading::number},
+         {"choice", Grading::choice}},
+        "By the whole answer, its final number, or its choice. Default: by the layout");
   } else {
     command.add_option("--tokenizer", options.tokenizer, "Also count the tokens of this model")
         ->type_name("MODEL");

@@ -2,6 +2,7 @@
 
 #include "assay/base/log.h"
 #include "assay/base/progress.h"
+#include "assay/base/stopwatch.h"
 #include "assay/cli/item_maker.h"
 #include "assay/cli/output.h"
 #include "assay/eval/stored_lines.h"
@@ -10,8 +11,6 @@
 
 namespace assay {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t failures_named = 3;
 
@@ -106,7 +105,7 @@ FinishedRun evaluate(const EvalOptions& options) {
   std::vector<Json>& items = run.evaluation.items;
   std::size_t resumed = 0;
   std::size_t claims = 0;
-  const Clock::time_point start = Clock::now();
+  const Stopwatch watch;
   {
     Progress progress("Evaluating");
     const auto emit = [&](const Job& job, const Made& made) {
@@ -124,9 +123,8 @@ FinishedRun evaluate(const EvalOptions& options) {
     InOrder<Made>(inputs, maker.setup().window(), work, emit).run();
   }
   if (options.has_labels() && claims > 0 && options.results.empty()) {
-    run.evaluation.speed =
-        speed_of(std::chrono::duration<double>(Clock::now() - start).count(),
-                 static_cast<double>(items.size() - resumed), static_cast<double>(claims));
+    run.evaluation.speed = speed_of(watch.seconds(), static_cast<double>(items.size() - resumed),
+                                    static_cast<double>(claims));
   }
   maker.setup().log_usage();
   if (resumed > 0)

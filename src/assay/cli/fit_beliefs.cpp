@@ -1,7 +1,6 @@
 // `assay fit-beliefs`: the tables of a belief tree, from labelled claims.
 #include <CLI/CLI.hpp>
 
-#include "assay/base/files.h"
 #include "assay/base/log.h"
 #include "assay/check/belief/tables.h"
 #include "assay/cli/check_session.h"

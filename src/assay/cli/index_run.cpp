@@ -1,7 +1,5 @@
 #include "assay/cli/index_run.h"
 
-#include <filesystem>
-
 #include "assay/base/error.h"
 #include "assay/base/log.h"
 #include "assay/base/progress.h"

@@ -2,7 +2,6 @@
 
 #include "assay/base/hash.h"
 #include "assay/base/log.h"
-#include "assay/cli/generate_run.h"
 #include "assay/eval/items.h"
 #include "assay/eval/stored_lines.h"
 #include "assay/io/input/labels.h"
@@ -60,6 +59,7 @@ void ItemMaker::prepare_checking(Inputs& inputs) {
   const EvalOptions& options = *options_;
   if (!options.results.empty()) {
     for_each_whole(options.results, [&](const Row& row) {
+      if (is_summary(row.fields)) return;
       Json line = stored_line(row, /*needs_claims=*/!options.has_labels());
       stored_results_.emplace(as_text(field(row.fields, "id")), std::move(line));
     });

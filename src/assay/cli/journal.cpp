@@ -52,11 +52,14 @@ std::vector<std::string> settings_of(const CLI::App& command) {
   static const scan::WordSet beside_the_point(
       "file --baseline --concurrency --format --output --threads --timeout --web-concurrency "
       "--web-rate");
-  std::vector<std::string> settings = {command.get_name()};
+  std::vector<std::string> settings = {"assay " + command.get_name()};
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() == 0 || beside_the_point.has(option->get_name())) continue;
     settings.push_back(option->get_name());
-    settings.insert(settings.end(), option->results().begin(), option->results().end());
+    // A text such as "." would else be taken for a folder.
+    const std::string type = option->get_type_name();
+    const char* mark = type == "TEXT" || type == "LABEL" ? "text " : "";
+    for (const std::string& value : option->results()) settings.push_back(mark + value);
   }
   return settings;
 }

@@ -63,6 +63,7 @@ bool is_within(const CLI::App& command, const CLI::App& level) {
 // An inner table is read last, so that its keys win.
 void read_table(const toml::table& table, const std::string& file, const CLI::App& level,
                 const CLI::App& command, ProjectFlags& flags) {
+  ProjectFlags own;
   for (const auto& [name, node] : table) {
     const std::string key(name.str());
     if (node.is_table() || (key == "version" && !level.get_parent())) continue;
@@ -70,8 +71,15 @@ void read_table(const toml::table& table, const std::string& file, const CLI::Ap
     require_key(level, key, place);
     ProjectFlag flag = flag_of(key, node, place);
     const CLI::Option* option = flag_in(command, flag.name);
-    if (option && is_within(command, level)) flags[option] = std::move(flag);
+    if (!option || !is_within(command, level)) continue;
+    // The `model` of an outer table is not the adapter to merge.
+    if (!option->get_positional() || &level == &command) own[option] = std::move(flag);
   }
+  for (const auto& [option, flag] : own) {
+    for (const CLI::Option* excluded : option->get_excludes()) flags.erase(excluded);
+  }
+  own.merge(flags);
+  flags = std::move(own);
   for (const auto& [name, node] : table) {
     if (!node.is_table()) continue;
     const std::string key(name.str());
@@ -92,7 +100,7 @@ std::string from_folder(const std::filesystem::path& folder, const CLI::Option& 
   const auto ends = [&](const char* kind) { return type.ends_with(kind); };
   const bool is_path = (ends("FILE") || ends("PATH") || ends("DIR")) && value != "none";
   const bool may_be_path = type.find("MODEL") != std::string::npos || ends("FILE]") ||
-                           ends("ADAPTER") || option.check_lname("preset");
+                           option.check_lname("model") || option.check_lname("preset");
   std::error_code ignored;
   if (value == "-" || (!is_path && !(may_be_path && std::filesystem::exists(path, ignored))))
     return value;

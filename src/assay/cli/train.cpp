@@ -1,6 +1,7 @@
 // `assay train`.
 #include "assay/base/interrupt.h"
 #include "assay/base/log.h"
+#include "assay/cli/checker_flags.h"
 #include "assay/cli/choice_flag.h"
 #include "assay/cli/command.h"
 #include "assay/cli/flags.h"
@@ -101,7 +102,7 @@ void run_train(CLI::App& command, TrainFlags& flags) {
   fill_defaults(command, flags);
   if (run.samples()) set_up_rewards(command, flags);
   run.settings = {{"the objective", command.get_name()}};
-  run.settings.update(settings_of(command));
+  run.settings.update(training_settings_of(command));
   run.settings["--precision"] = name_of(run.learner.compute.precision.value_or(Precision::f32));
   run.settings["--device"] = run.learner.compute.device == Device::cuda ? "cuda" : "cpu";
   if (run.samples()) run.settings["the preset"] = run.rollouts.preset.settings.flatten();
@@ -122,6 +123,7 @@ void run_train(CLI::App& command, TrainFlags& flags) {
 void add_merge_command(CLI::App& parent, ExitStatus& status) {
   struct Options {
     std::string adapter;
+    std::vector<std::string> checkers;
     std::filesystem::path out;
     Precision precision = Precision::f32;
     CommonOptions common;
@@ -138,10 +140,12 @@ void add_merge_command(CLI::App& parent, ExitStatus& status) {
   add_choice<Precision>(command, "--precision", options->precision,
                         {{"f32", Precision::f32}, {"bf16", Precision::bf16}},
                         "Of the saved weights. Default: f32");
+  add_checkers_flag(command, options->checkers);
   add_run_flags(command, options->common);
   command.callback([options, &status] {
     set_compute_threads(options->common.threads);
-    merge_adapter(options->adapter, options->common.models.hub, options->precision, options->out);
+    merge_adapter(options->adapter, Catalogue(options->checkers), options->common.models.hub,
+                  options->precision, options->out);
     status = ExitStatus::done;
   });
 }

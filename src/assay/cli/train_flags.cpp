@@ -217,6 +217,7 @@ void add_train_flags(CLI::App& command, TrainFlags& flags) {
   command.option_defaults()->group(usual);
   command.get_option("--field")->group("Data");
   command.get_option("--device")->group(usual);
+  command.get_option("--precision")->get_validator(0)->description("{bf16,f32}");
   command.get_option("--precision")
       ->group(usual)
       ->description(
@@ -241,7 +242,7 @@ Precision training_precision(ComputeOptions compute) {
   return precision_for(compute);
 }
 
-Json settings_of(CLI::App& command) {
+Json training_settings_of(CLI::App& command) {
   // The model and the data are compared by their contents.
   static const std::set<std::string> others = {
       "--help",       "--model",      "--data",       "--out",       "--eval-data",

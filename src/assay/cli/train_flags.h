@@ -21,6 +21,6 @@ void add_train_flags(CLI::App& command, TrainFlags& flags);
 Precision training_precision(ComputeOptions compute);
 
 // The value that each flag has now, unless it cannot change the weights.
-Json settings_of(CLI::App& command);
+Json training_settings_of(CLI::App& command);
 
 }  // namespace assay

@@ -43,7 +43,7 @@ bool Condition::holds_for(const Row& row) const {
   const auto is_value = [&](const auto& part) {
     const std::string_view wanted = ascii::trim({part.begin(), part.end()});
     const std::optional<double> number = ascii::parse<double>(wanted);
-    return number ? number == ascii::parse<double>(value) : wanted == value;
+    return wanted == value || (number && number == ascii::parse<double>(value));
   };
   const bool matches = pattern_ ? pattern_->occurs_in(value)
                                 : std::ranges::any_of(std::views::split(operand_, ','), is_value);

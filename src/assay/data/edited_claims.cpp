@@ -9,6 +9,7 @@
 #include "assay/judge/traces.h"
 #include "assay/text/pattern.h"
 #include "assay/text/pieces.h"
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
@@ -41,8 +42,8 @@ std::size_t count_of_text(std::string_view text, std::string_view part) {
   return count;
 }
 
-std::string with(std::string text, const Swap& swap, std::size_t from = 0) {
-  return text.replace(text.find(swap.from, from), swap.from.size(), swap.to);
+std::string with(std::string text, const Swap& swap) {
+  return text.replace(text.find(swap.from), swap.from.size(), swap.to);
 }
 
 std::vector<SourceClaim> facts_in(const Document& document, std::size_t number) {
@@ -59,7 +60,7 @@ std::vector<SourceClaim> facts_in(const Document& document, std::size_t number) 
   return facts;
 }
 
-// Makes the two rows of one fact. `other` is a fact of another document, if there is one.
+// Makes the two rows of one fact. `other` is any fact of the corpus.
 class Editor {
  public:
   Editor(const SourceClaim& fact, const SourceClaim& other, std::uint64_t seed)
@@ -92,11 +93,8 @@ class Editor {
 
  private:
   static bool is_mostly_new(std::string_view text, std::string_view known) {
-    const std::vector<std::string> terms = content_terms(text);
-    const std::vector<std::string> others = content_terms(known);
-    const auto shared = std::ranges::count_if(
-        terms, [&](const std::string& term) { return std::ranges::binary_search(others, term); });
-    return 2 * shared < std::ssize(terms);
+    const Terms terms = content_terms(text);
+    return 2 * shared(terms, content_terms(known)).size() < terms.size();
   }
 
   std::size_t draw(std::uint64_t step, std::size_t count) const {
@@ -193,10 +191,11 @@ Rows edited_claims(const std::vector<Document>& corpus, std::size_t per_document
   Rows rows;
   std::vector<std::size_t> used(corpus.size());
   for (const SourceClaim& fact : facts) {
+    if (used[fact.document] == per_document) continue;
     const std::uint64_t own_seed = hash64(fact.claim, seed);
     const SourceClaim& other = facts[random_index(own_seed, 0, facts.size())];
     const std::vector<Editor::Made> made = Editor(fact, other, own_seed).all();
-    if (made.empty() || used[fact.document] == per_document) continue;
+    if (made.empty()) continue;
     const auto& [edit, right, wrong, label] = made[random_index(own_seed, 6, made.size())];
     const Document& document = corpus[fact.document];
     ++used[fact.document];

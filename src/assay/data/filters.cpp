@@ -79,9 +79,8 @@ void drop_overlaps(Rows& rows, const FilterOptions& options, Drops& drops) {
   for (const Rows* each : {static_cast<const Rows*>(&rows), &tests}) {
     for (const Row& row : *each) {
       // A test set need not have the user's fields.
-      const bool has_them =
-          options.texts.empty() || value_at(row.fields, options.texts[0]) != nullptr;
-      const std::string text = texts_of(row, has_them ? options : FilterOptions())[0];
+      const Json* own = options.texts.empty() ? nullptr : value_at(row.fields, options.texts[0]);
+      const std::string text = own ? flat_text(own) : texts_of(row, {})[0];
       texts.push_back(shingles_of(text));
       runs.push_back(shingles_of(text, leaked_run));
     }
@@ -155,10 +154,13 @@ void balance(Rows& rows, std::span<const std::string> names, Drops& drops) {
     const auto [band, value] = cell_of(row);
     ++counts[band][value];
   }
+  std::map<std::string, std::size_t> fewest;
+  for (const auto& [band, values] : counts)
+    fewest[band] = std::ranges::min(std::views::values(values));
   std::map<std::pair<std::string, std::string>, std::size_t> taken;
   drops.sift(rows, [&](const Row& row) {
     const auto cell = cell_of(row);
-    const bool is_beyond = ++taken[cell] > std::ranges::min(std::views::values(counts[cell.first]));
+    const bool is_beyond = ++taken[cell] > fewest[cell.first];
     return is_beyond ? fmt::format(R"(its "{}" is too common)", names[0]) : "";
   });
 }

@@ -39,23 +39,18 @@ std::set<std::string> keys_in(std::string_view question) {
 }
 
 struct Question {
-  std::vector<std::string> answers;
+  std::vector<Words> answers;
   std::vector<std::size_t> documents;
+  bool is_answered = false;  // by one of them
 };
-
-bool holds_answer(const Document& document, const std::vector<std::string>& answers) {
-  const Words said = words_in(document.title + ". " + document.text);
-  return std::ranges::any_of(answers, [&](const std::string& answer) {
-    return !find_answer(said, words_in(answer)).empty();
-  });
-}
 
 class Linker {
  public:
   explicit Linker(const Rows& rows) : questions(rows.size()) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Record record = query_of(rows[i]);
-      questions[i].answers = answer_key_of(record, {}).answers;
+      const std::vector<std::string> answers = answer_key_of(record, {}).answers;
+      for (const std::string& answer : answers) questions[i].answers.push_back(words_in(answer));
       for (const std::string& titles : record.titles) {
         by_title_[wording_of(titles)].insert(i);
         for (const auto title : std::views::split(titles, ';'))
@@ -63,8 +58,7 @@ class Linker {
       }
       if (!record.titles.empty()) continue;
       for (const std::string& key : keys_in(record.prompt)) by_mention_[key].insert(i);
-      for (const std::string& answer : questions[i].answers)
-        by_title_[wording_of(answer)].insert(i);
+      for (const std::string& answer : answers) by_title_[wording_of(answer)].insert(i);
     }
   }
 
@@ -75,9 +69,15 @@ class Linker {
       if (const auto found = askers->find(key); found != askers->end() && !key.empty())
         linked.insert(found->second.begin(), found->second.end());
     }
-    for (const std::size_t question : linked)
-      questions[question].documents.push_back(documents.size());
-    if (!linked.empty()) documents.push_back(std::move(document));
+    if (linked.empty()) return;
+    const Words said = words_in(document.title + ". " + document.text);
+    const auto is_said = [&](const Words& answer) { return !find_answer(said, answer).empty(); };
+    for (const std::size_t each : linked) {
+      Question& question = questions[each];
+      question.documents.push_back(documents.size());
+      question.is_answered = question.is_answered || std::ranges::any_of(question.answers, is_said);
+    }
+    documents.push_back(std::move(document));
   }
 
   std::vector<Question> questions;
@@ -97,9 +97,7 @@ Knowledge knowledge_for(Rows questions, std::span<const std::string> corpus, Dro
   std::set<std::size_t> needed;
   for (std::size_t i = 0; i < questions.size(); ++i) {
     const Question& question = linker.questions[i];
-    if (std::ranges::none_of(question.documents, [&](std::size_t each) {
-          return holds_answer(linker.documents[each], question.answers);
-        })) {
+    if (!question.is_answered) {
       drops.add(questions[i], question.documents.empty() ? "no document is linked to it"
                                                          : "no linked document holds its answer");
       continue;

@@ -13,6 +13,7 @@
 #include "assay/check/claims/grammar.h"
 #include "assay/text/pieces.h"
 #include "assay/text/sentences.h"
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
@@ -21,8 +22,6 @@ namespace {
 constexpr std::size_t filler_bytes = 1500;
 // A sample is short of its length by no more than this share.
 constexpr double least_fill = 0.9;
-
-using Terms = std::vector<std::string>;
 
 struct Passage {
   std::string text;

@@ -1,10 +1,7 @@
 #include "assay/data/mapping.h"
 
-#include <algorithm>
-
 #include "assay/base/error.h"
 #include "assay/data/condition.h"
-#include "assay/io/ascii.h"
 #include "assay/io/input/request.h"
 #include "assay/model/generator/prompts.h"
 

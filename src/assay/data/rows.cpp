@@ -8,7 +8,6 @@
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
-#include "assay/io/input/chat.h"
 #include "assay/io/input/record_reader.h"
 #include "assay/report/json_values.h"
 #include "assay/tensor/rollout/sampler.h"

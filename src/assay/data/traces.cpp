@@ -11,6 +11,7 @@
 #include "assay/text/pattern.h"
 #include "assay/text/scan.h"
 #include "assay/text/sentences.h"
+#include "assay/text/term_sets.h"
 #include "assay/text/terms.h"
 
 namespace assay {
@@ -46,11 +47,9 @@ std::string closest_sentence(const std::vector<Document>& evidence, const std::s
   std::ptrdiff_t most = -1;
   for (const Document& document : evidence) {
     for (const Span sentence : split_sentences(document.text)) {
-      const auto shared = std::ranges::count_if(
-          content_terms(sentence.of(document.text)),
-          [&](const std::string& term) { return std::ranges::binary_search(wanted, term); });
-      if (shared <= most) continue;
-      most = shared;
+      const auto count = std::ssize(shared(content_terms(sentence.of(document.text)), wanted));
+      if (count <= most) continue;
+      most = count;
       best = scan::on_one_line(sentence.of(document.text));
     }
   }

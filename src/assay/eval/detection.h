@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace assay {
@@ -66,7 +65,6 @@ class Detection {
   Detection balanced() const;
   // With true and false changing places.
   Detection flipped() const;
-  std::span<const Scored> scores() const { return scores_; }
 
  private:
   std::vector<Scored> scores_;  // ascending

@@ -17,9 +17,9 @@ std::unique_ptr<RowReader> json_rows_of(ByteStream& stream) {
   return is_json ? read_json_rows(stream) : nullptr;
 }
 
-bool is_summary(const Json& line) { return as_text(field(line, "format")) == evaluation_format; }
-
 }  // namespace
+
+bool is_summary(const Json& line) { return as_text(field(line, "format")) == evaluation_format; }
 
 void for_each_stored(const std::string& path, const std::function<void(Row)>& take) {
   ByteStream stream(path);

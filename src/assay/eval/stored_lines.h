@@ -8,6 +8,9 @@
 
 namespace assay {
 
+// True for the last line of an evaluation.
+bool is_summary(const Json& line);
+
 // A row that cannot be read comes with its error. Throws an Error if the file is of another kind.
 void for_each_stored(const std::string& path, const std::function<void(Row)>& take);
 

@@ -98,8 +98,12 @@ class Planner {
         throw Error("the stage {0} has several outputs; name one, as in ${{{0}-MEMBER}}", name);
       name += "-" + member;
     }
-    if (plan_->recipe.settings.contains(name))
-      return unescaped(Settings(plan_->recipe).expanded({"${" + name + "}"}).at(0));
+    if (plan_->recipe.settings.contains(name)) {
+      const CommandWords own = resolved({{"${" + name + "}"}, place_}, "", stage);
+      if (own.size() != 1)
+        throw Error(R"(the list {0} is not one member; give each = "${{{0}}}")", name);
+      return own[0];
+    }
     const std::vector<std::size_t> found = stages_named(name);
     // The other names are still checked.
     if (found.empty()) lacks_stage_ = true;
@@ -147,7 +151,6 @@ class Planner {
       const auto own = by_name_.find(member);
       stage.label = own == by_name_.end() ? member : plan_->stages[own->second].label;
       stage.inputs.clear();
-      settings_.expanded({"${" + member + "}"});
     }
     stage.has_folder = names_own_folder(entry) || entry.is_launch;
     stage.output = plan_->folder / (stage.has_folder ? name : name + ".jsonl");

@@ -15,7 +15,7 @@ class Settings {
   // and for a setting that needs itself.
   CommandWords expanded(const CommandWords& words);
 
-  // Throws an Error unless `name` is a setting that is true or false.
+  // A list is on unless it is empty. Throws an Error if `name` is no list, nor true or false.
   bool is_on(const std::string& name) const;
 
   // The required ones that have been met and have no value. Each went in as ‹name›.

@@ -7,6 +7,7 @@
 
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
+#include "assay/text/replaced.h"
 
 namespace assay {
 namespace {
@@ -24,13 +25,6 @@ std::size_t read_quoted(std::string_view text, std::size_t at, std::string& word
   }
   if (at == text.size()) throw Error("a {} is not closed; add the other", quote);
   return at;
-}
-
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find(from)) != nowhere; text.remove_prefix(at + from.size()))
-    result.append(text.substr(0, at)).append(to);
-  return result.append(text);
 }
 
 std::size_t edits_between(std::string_view one, std::string_view other) {

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <filesystem>
 #include <ranges>
 
@@ -10,7 +9,6 @@
 #include "assay/base/files.h"
 #include "assay/check/belief/tables.h"
 #include "assay/io/encoding.h"
-#include "assay/io/json_file.h"
 #include "assay/io/toml/toml_file.h"
 
 namespace assay {

@@ -26,18 +26,6 @@ Terms telling_terms(std::string_view text) {
   return without(content_terms(text), vague);
 }
 
-Terms shared(const Terms& one, const Terms& other) {
-  Terms both;
-  std::ranges::set_intersection(one, other, std::back_inserter(both));
-  return both;
-}
-
-Terms without(const Terms& terms, const Terms& others) {
-  Terms rest;
-  std::ranges::set_difference(terms, others, std::back_inserter(rest));
-  return rest;
-}
-
 void add_terms(Terms& terms, const Terms& more) {
   Terms all;
   std::ranges::set_union(terms, more, std::back_inserter(all));

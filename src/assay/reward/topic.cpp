@@ -6,7 +6,6 @@
 #include "assay/check/claims/grammar.h"
 #include "assay/reward/substance.h"
 #include "assay/text/pattern.h"
-#include "assay/text/pieces.h"
 
 namespace assay {
 namespace {

@@ -8,7 +8,6 @@
 
 #include <array>
 #include <chrono>
-#include <cstring>
 
 #include "assay/base/error.h"
 #include "assay/text/scan.h"

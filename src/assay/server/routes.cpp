@@ -1,8 +1,7 @@
 #include "assay/server/routes.h"
 
-#include <chrono>
-
 #include "assay/base/log.h"
+#include "assay/base/stopwatch.h"
 #include "assay/report/html.h"
 #include "assay/report/json_values.h"
 #include "assay/server/access.h"
@@ -42,7 +41,7 @@ Routes::Routes(const ServerOptions& options, Service& service, FieldMap fields,
       queue_(options.places, largest_bodies * options.body_bytes) {}
 
 Outgoing Routes::answer(const Incoming& request) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const std::string method = value_named(methods, request.path);
   Outgoing outgoing;
   try {
@@ -62,8 +61,7 @@ Outgoing Routes::answer(const Incoming& request) {
   outgoing.headers.insert({{"X-Content-Type-Options", "nosniff"},
                            {"X-Frame-Options", "DENY"},
                            {"Cache-Control", "no-store"}});
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  metrics_.count_request(method.empty() ? "other" : request.path, outgoing.status, taken.count());
+  metrics_.count_request(method.empty() ? "other" : request.path, outgoing.status, watch.seconds());
   return outgoing;
 }
 

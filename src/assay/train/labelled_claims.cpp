@@ -52,8 +52,13 @@ ClaimInput input_of_claim(const Record& record, const BaseModel& model) {
   for (std::size_t bytes = bytes_per_token * model.max_length; bytes >= least_bytes;
        bytes -= bytes / 6) {
     const Scope scope{.matches = 12, .bytes = bytes, .bytes_with_neighbours = bytes};
-    for (const Premise& premise : select_premises({&shelf, 1}, record.text, {&scope, 1}))
-      input = {layout.encode(premise.text, record.text), /*is_shortened=*/true};
+    for (const Premise& premise : select_premises({&shelf, 1}, record.text, {&scope, 1})) {
+      const auto is_left_out = [&](const Passage& passage) {
+        return premise.text.find(passage.text) == std::string::npos;
+      };
+      input = {layout.encode(premise.text, record.text),
+               std::ranges::any_of(library.passages(), is_left_out)};
+    }
     if (input.tokens.ids.size() <= model.max_length) break;
   }
   return input;

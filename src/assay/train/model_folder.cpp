@@ -110,8 +110,8 @@ void write_trained(const fs::path& folder, const ModelTexts& texts, const Learne
   write_folder(folder, texts, [&](const fs::path& file) { learner.save_weights(file); });
 }
 
-void merge_adapter(std::string adapter, const HubOptions& hub, Precision precision,
-                   const fs::path& folder) {
+void merge_adapter(std::string adapter, const Catalogue& catalogue, const HubOptions& hub,
+                   Precision precision, const fs::path& folder) {
   if (fs::exists(folder) && !fs::is_empty(folder))
     throw Error("{} is not empty; give another --out", folder.string());
   if (fs::exists(fs::path(adapter) / "model" / adapter_config)) adapter += "/model";
@@ -122,8 +122,8 @@ void merge_adapter(std::string adapter, const HubOptions& hub, Precision precisi
   const bool is_decoding = is_decoder(checkpoint.config);
   const bool scores = is_decoding && checkpoint.adapter->config.text("task_type", "") == "SEQ_CLS";
   ModelTexts texts = tokenizer_texts(source);
-  texts["config.json"] = pretty(
-      config_for(source.base(), Catalogue().entry_of(source.base().name), scores, precision));
+  texts["config.json"] =
+      pretty(config_for(source.base(), catalogue.entry_of(source.base().name), scores, precision));
   if (is_decoding && !scores) {
     texts["generation_config.json"] = generation_config(
         source, source.end_tokens(ChatTokenizer(adapter, source.tokenizer_files())));

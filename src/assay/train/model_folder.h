@@ -14,7 +14,7 @@ void write_trained(const std::filesystem::path& folder, const ModelTexts& texts,
                    const Learner& learner);
 
 // `adapter` is a folder, that of a run, or a Hugging Face id.
-void merge_adapter(std::string adapter, const HubOptions& hub, Precision precision,
-                   const std::filesystem::path& folder);
+void merge_adapter(std::string adapter, const Catalogue& catalogue, const HubOptions& hub,
+                   Precision precision, const std::filesystem::path& folder);
 
 }  // namespace assay
