@@ -114,14 +114,18 @@ def keep_scores(flags: argparse.Namespace) -> None:
     flags.scores.mkdir(parents=True, exist_ok=True)
 
 
-def main() -> None:
-    flags = parse_flags(__doc__, size=50)
+def table_of(flags: argparse.Namespace, names: Sequence[str]) -> dict[str, Row]:
     keep_scores(flags)
     figures = {}
-    for name in flags.rows or ["balanced", USUAL, "lexical"]:
+    for name in names:
         figures[name] = figures_of(flags, name)
         print(name, json.dumps(figures[name]), flush=True)
-    conclude({}, **figures)
+    return figures
+
+
+def main() -> None:
+    flags = parse_flags(__doc__, size=50)
+    conclude({}, **table_of(flags, flags.rows or ["balanced", USUAL, "lexical"]))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,12 @@
 """The three modes on the dev files, and the plot of docs/accuracy.md, which it writes."""
 
 import argparse
-import json
 from collections.abc import Mapping
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from bench.accuracy import MODES, figures_of, keep_scores
+from bench.accuracy import MODES, table_of
 from bench.common import ROOT, Row, conclude, parse_flags
 
 
@@ -30,11 +29,7 @@ def plot(flags: argparse.Namespace, figures: Mapping[str, Row]) -> None:
 
 def main() -> None:
     flags = parse_flags(__doc__, size=50)
-    keep_scores(flags)
-    figures = {}
-    for name in MODES:
-        figures[name] = figures_of(flags, name)
-        print(name, json.dumps(figures[name]), flush=True)
+    figures = table_of(flags, MODES)
     plot(flags, figures)
     speeds = {name: each["claims_per_second"] for name, each in figures.items()}
     conclude({"fast": speeds["fast"] / speeds["balanced"]}, **figures)

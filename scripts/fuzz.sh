@@ -3,18 +3,19 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly build=$1 seconds=$2
+build=$1 seconds=$2
 shift 2
 
 fuzz() {
-  local folder=$1/fuzz/$3
+  local build=$1 seconds=$2 target=$3
+  local folder=$build/fuzz/$target
   mkdir -p "$folder/corpus"
-  if ASSAY_FUZZ_TARGET=$3 "$1/tests/assay-fuzz" -max_total_time="$2" -max_len=4096 -timeout=20 \
-    -close_fd_mask=2 -artifact_prefix="$folder/" "$folder/corpus" "tests/fuzz/seeds/$3" \
-    >"$folder/log" 2>&1; then
-    echo "$3: $(grep --text ^Done "$folder/log")"
+  if ASSAY_FUZZ_TARGET=$target "$build/tests/assay-fuzz" -max_total_time="$seconds" -max_len=4096 \
+    -timeout=20 -close_fd_mask=2 -artifact_prefix="$folder/" "$folder/corpus" \
+    "tests/fuzz/seeds/$target" >"$folder/log" 2>&1; then
+    echo "$target: $(grep --text ^Done "$folder/log")"
   else
-    echo "$3: a fault; see $folder/log, and keep its input in tests/fuzz/seeds/$3"
+    echo "$target: a fault; see $folder/log, and keep its input in tests/fuzz/seeds/$target"
     return 1
   fi
 }

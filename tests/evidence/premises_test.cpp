@@ -80,7 +80,7 @@ TEST(Premises, JsonReadsAsStatements) {
 }
 
 TEST(Premises, AHugeKeyIsNotRepeatedForEveryValue) {
-  const std::string json = "{\"" + std::string(100'000, 'k') + "\": [\"Tea is hot.\", 2]}";
+  const std::string json = "{\"" + std::string(100'000, 'k') + R"(": ["Tea is hot.", 2]})";
   const std::vector<Unit> units = read_json_units(json).value_or(std::vector<Unit>());
   ASSERT_EQ(units.size(), 2);
   EXPECT_LT(units[1].text.size(), 1000);

@@ -59,6 +59,11 @@ std::optional<Number> digits_at(std::string_view text, std::size_t at) {
   return number;
 }
 
+// As "five" may follow "twenty" or "hundred", but not "six".
+bool may_follow(double last, double next) {
+  return next >= 100 || last >= 100 || (last >= 20 && next < 10);
+}
+
 std::optional<Number> words_at(std::string_view text, std::size_t at) {
   static const Pattern joint("(?: and |[ -])");
   std::optional<Number> number;
@@ -69,8 +74,7 @@ std::optional<Number> words_at(std::string_view text, std::size_t at) {
   for (double last = 1e15;;) {
     const std::string_view word = scan::word_at(text, at);
     const auto value = value_of_word(word);
-    const bool goes_on = value && (*value >= 100 || last >= 100 || (last >= 20 && *value < 10));
-    if (!goes_on) return number;
+    if (!value || !may_follow(last, *value)) return number;
     // "One million and two million" are two numbers.
     if (before_and && (*value == 100 ? group >= 100 : *value >= scale)) return before_and;
     group = *value < 100 ? group + *value : std::max(group, 1.0) * *value;
