@@ -16,10 +16,10 @@ def plot(flags: argparse.Namespace, figures: Mapping[str, Row]) -> None:
     points = [(each["claims_per_second"], each["mean"]) for each in figures.values()]
     axes.plot(*zip(*points, strict=True), "o-")
     for name, (speed, accuracy) in zip(figures, points, strict=True):
-        label = f"{name}\n{accuracy} at {speed:g}"
+        label = f"{name}: {accuracy}"
         axes.annotate(label, (speed, accuracy), xytext=(7, 5), textcoords="offset points")
     axes.set(xlabel=f"Claims a second, on {flags.threads} cores", ylabel="Mean balanced accuracy")
-    axes.margins(0.25)
+    axes.margins(0.3)
     axes.set_xlim(left=0)
     axes.spines[["top", "right"]].set_visible(False)
     # The same figures give the same file.
