@@ -198,7 +198,7 @@ TEST_F(Training, SaysThatEvidenceIsShortenedOnlyIfItIs) {
     const nlohmann::json row = {{"claim", "It is old."}, {"evidence", {evidence}}, {"label", 1}};
     folder.write("claims.jsonl", row.dump());
     const Outcome outcome =
-        shell("\"$A\" train classifier --data claims.jsonl --dry-run --max-length 64 --model " +
+        shell("\"$A\" train classifier --data claims.jsonl --dry-run --max-length 128 --model " +
               tiny_model("deberta-v3").string());
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome.err;
