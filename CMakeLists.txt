@@ -106,6 +106,9 @@ foreach(name IN ITEMS server python recipes program)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT ASSAY_PROGRAM=$<TARGET_FILE:assay>)
 endforeach()
 
+# The longest start first, so that the others fill the time beside them.
+set_tests_properties(recipes program cli PROPERTIES COST 300)
+
 # The tests that hold int8 to its answers run again as on a CPU with AVX2 alone.
 add_test(NAME tensor_kernels_avx2 COMMAND tensor_kernels_test --gtest_brief=1)
 add_test(NAME model_avx2 COMMAND model_test --gtest_brief=1 --gtest_filter=RealModel.*)

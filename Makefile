@@ -22,7 +22,7 @@ unexport CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH CMAKE_ARGS LD_LIBRAR
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build configure binaries demo test test-trainers test-installs lint format bench install
-.PHONY: package fixtures clean test-limits fuzz
+.PHONY: package fixtures clean test-limits test-asan test-tsan fuzz
 
 build: configure
 	@cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -46,11 +46,21 @@ test: build
 	@scripts/install-env.sh python
 	@scripts/install-page-tools.sh --browser
 	@cmake --build $(BUILD) --parallel $(JOBS) --target tests
-	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --timeout 900
+	@ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) \
+	  --timeout $(if $(SANITIZE),3600,900) $(ARGS)
 
 test-limits: build
 	@scripts/install-env.sh python
 	@ASSAY_PROGRAM=$(abspath $(BUILD))/bin/assay .deps/python/bin/pytest tests/limits
+
+test-asan:
+	@scripts/sanitized.sh build-address $(MAKE) test BUILD=build-address SANITIZE=address
+
+test-tsan:
+	@$(MAKE) build BUILD=build-thread SANITIZE=thread TARGET="assay async_test"
+	@scripts/install-env.sh python
+	@scripts/sanitized.sh build-thread ctest --test-dir build-thread --output-on-failure \
+	  --no-tests=error --tests-regex '^(async|server|python)$$'
 
 fuzz:
 	@$(MAKE) build BUILD=build-address SANITIZE=address TARGET=assay-fuzz
@@ -105,4 +115,4 @@ fixtures:
 	PYTHONPATH=python .deps/peers/bin/python tests/fixtures/make_training.py
 
 clean:
-	rm -rf $(BUILD) build-address dist
+	rm -rf $(BUILD) build-address build-thread dist

@@ -56,6 +56,9 @@ TEST(Figures, TakeNothingFromANeighbourThatIsNoPartOfThem) {
   EXPECT_EQ(last_in("It was founded in 1998 and 45 people work there."), 45);
   EXPECT_EQ(last_in("the season of 1998–99"), 1999);
   EXPECT_EQ(last_in("the season of 1999–00"), 2000);
+  EXPECT_EQ(last_in("She taught there from 1998 to 99."), 1999);
+  EXPECT_EQ(last_in("The staff grew in 1998 to 99 people."), 99);
+  EXPECT_EQ(last_in("The staff grew in 1998 to 45."), 45);
   EXPECT_EQ(last_in("a $20 T-shirt"), 20);
   EXPECT_EQ(last_in("a $20m-a-year deal"), 20e6);
 }

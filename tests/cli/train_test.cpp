@@ -193,6 +193,18 @@ TEST_F(Training, MakesCheckersThatCheckLoads) {
   }
 }
 
+TEST_F(Training, AMergedCheckerKeepsTheLabelsOfItsBasesEntry) {
+  folder.write("mine.json", R"({"version": 1, "checkers": {"me/deberta-v3":
+    {"labels": ["supported", "unsupported", "contradicted"]}}})");
+  folder.write("claims.jsonl", R"({"claim": "It is old.", "evidence": "It is.", "label": 1})");
+  const Outcome outcome = shell(
+      "\"$A\" train classifier --data claims.jsonl --steps 1 --lora 2 --out a --model " +
+      tiny_model("deberta-v3").string() + " && \"$A\" train merge a -o b --checkers mine.json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto config = nlohmann::json::parse(read_file(folder.path() / "b/config.json"));
+  EXPECT_EQ(config["id2label"]["0"], "supported");
+}
+
 TEST_F(Training, SaysThatEvidenceIsShortenedOnlyIfItIs) {
   const auto warnings_for = [&](const std::string& evidence) {
     const nlohmann::json row = {{"claim", "It is old."}, {"evidence", {evidence}}, {"label", 1}};

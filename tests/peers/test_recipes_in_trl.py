@@ -18,7 +18,8 @@ STEPS = {
     "reward": ("pairs ${samples}", ""),
     "grpo": (
         "map ${samples} --keep prompt,context --layout trl",
-        "--reward preset=robust verifier=lexical --num_generations 2 --max_completion_length 4",
+        "--reward preset=robust verifier=lexical timeout=60 --num_generations 2 "
+        "--max_completion_length 4",
     ),
 }
 

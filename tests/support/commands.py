@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,6 +30,10 @@ def tiny_with_long_window(folder):
 
 def command(*words):
     return [os.environ["ASSAY_PROGRAM"], *map(str, words)]
+
+
+def with_little_memory(process=0):
+    resource.prlimit(process, resource.RLIMIT_DATA, (4_000_000_000, 4_000_000_000))
 
 
 def run(*words, status=0):

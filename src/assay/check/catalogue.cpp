@@ -7,11 +7,11 @@
 #include <ranges>
 
 #include "assay/base/error.h"
-#include "assay/io/ascii.h"
 #include "assay/io/json_file.h"
 #include "assay/model/hub/hub.h"
 #include "assay/model/input_layout.h"
 #include "assay/text/language.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 namespace {
@@ -22,16 +22,16 @@ constexpr int format_version = 1;
 std::string short_name(const std::string& model) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(model, ignored))
-    return ascii::lower(model.substr(0, model.find('@')));
+    return scan::ascii_lower(model.substr(0, model.find('@')));
   const std::filesystem::path folder = (std::filesystem::absolute(model) / "").lexically_normal();
   for (const std::string part : folder) {
     constexpr std::string_view prefix = "models--";
     const std::size_t joint = part.find("--", prefix.size());
     if (part.starts_with(prefix) && joint != std::string::npos)
-      return ascii::lower(part.substr(prefix.size(), joint - prefix.size()) + "/" +
-                          part.substr(joint + 2));
+      return scan::ascii_lower(part.substr(prefix.size(), joint - prefix.size()) + "/" +
+                               part.substr(joint + 2));
   }
-  return ascii::lower(folder.parent_path().filename().string());
+  return scan::ascii_lower(folder.parent_path().filename().string());
 }
 
 template <typename Value>

@@ -56,7 +56,7 @@ bool differs_in_sign(std::string_view evidence, std::string_view claim) {
   bool differs = false;
   for (const Span span : split_sentences(evidence)) {
     const Signed given = signed_terms(span.of(evidence));
-    const std::size_t count = shared(claimed.terms, given.terms).size();
+    const std::size_t count = count_shared(claimed.terms, given.terms);
     const auto has_share = [&](double share, const Terms& terms) {
       return static_cast<double>(count) >= share * static_cast<double>(terms.size());
     };

@@ -4,6 +4,7 @@
 
 #include "assay/base/error.h"
 #include "assay/cli/command.h"
+#include "assay/cli/flag_paths.h"
 #include "assay/cli/usage.h"
 #include "assay/data/condition.h"
 #include "assay/eval/stored_lines.h"
@@ -30,21 +31,12 @@ void parse_only(CLI::App& app, const CommandWords& words) {
 
 void add_paths(const CLI::Option& option, CommandUse& use) {
   static const scan::WordSet outputs("--output --out --dropped --base");
-  static const scan::WordSet of_files("file path dir");
-  static const scan::WordSet of_models("model file_or_model --model --preset");
-  const std::string type = option.get_type_name();
   if (outputs.has(option.get_name())) return;
   for (const std::string& value : option.results()) {
-    const bool is_model = of_models.has(type) || of_models.has(option.get_name());
-    if (type.ends_with("=FILE") || type.ends_with("=FILE]")) {
-      if (value.find('=') != std::string::npos)
-        use.files.push_back(value.substr(value.find('=') + 1));
-    } else if (is_model) {
-      (names_file(value) ? use.files : use.models).push_back(value);
-    } else if ((of_files.has(type) || of_files.has(option.get_name())) &&
-               (value != "none" || !option.check_lname("calibration"))) {
-      use.files.push_back(value);
-    }
+    const auto path = path_in(option, value);
+    if (!path) continue;
+    const bool is_file = path->kind == FlagPath::Kind::file || names_file(path->text);
+    (is_file ? use.files : use.models).push_back(path->text);
   }
 }
 

@@ -61,7 +61,7 @@ Json speed_of(double seconds, double records, double claims) {
 // The run that the options ask for, with the baseline in the place of what is measured.
 EvalOptions baseline_options(EvalOptions options) {
   const std::string baseline = std::exchange(options.baseline, "");
-  options.settings.insert(options.settings.end(), {"--baseline", baseline});
+  options.settings.insert(options.settings.end(), {"--baseline", stamped(baseline)});
   options.results.clear();
   if (options.has_labels()) {
     (names_file(baseline) ? options.results : options.verifier) = baseline;

@@ -6,6 +6,7 @@
 #include "assay/base/files.h"
 #include "assay/base/hash.h"
 #include "assay/base/log.h"
+#include "assay/cli/flag_paths.h"
 #include "assay/report/json_values.h"
 #include "assay/text/scan.h"
 
@@ -14,26 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string stamp_of(const fs::path& path) {
-  std::error_code ignored;
-  std::string stamp;
-  for (const fs::path& file : content_files(path)) {
-    stamp += fmt::format("{} {} {}\n", fs::absolute(file).string(), fs::file_size(file, ignored),
-                         fs::last_write_time(file, ignored).time_since_epoch().count());
-  }
-  return stamp;
-}
-
 std::string name_for(const std::vector<std::string>& settings) {
   std::error_code ignored;
-  std::string key = stamp_of(fs::read_symlink("/proc/self/exe", ignored));
+  std::string key = stamped(fs::read_symlink("/proc/self/exe", ignored));
   for (const char* variable : {"OPENAI_BASE_URL", "SEARXNG_URL", "SERPER_URL"})
     key += env(variable).value_or("") + '\n';
-  for (const std::string& setting : settings) {
-    key += setting + '\0' + stamp_of(setting);
-    if (const std::size_t equals = setting.find('='); equals != std::string::npos)
-      key += stamp_of(setting.substr(equals + 1));
-  }
+  for (const std::string& setting : settings) key += setting + '\0';
   return sha256(key) + ".jsonl";
 }
 
@@ -47,6 +34,16 @@ void remove_abandoned(const fs::path& folder) {
 
 }  // namespace
 
+std::string stamped(const std::string& path) {
+  std::error_code ignored;
+  std::string stamp = path + '\0';
+  for (const fs::path& file : content_files(path)) {
+    stamp += fmt::format("{} {} {}\n", fs::absolute(file).string(), fs::file_size(file, ignored),
+                         fs::last_write_time(file, ignored).time_since_epoch().count());
+  }
+  return stamp;
+}
+
 std::vector<std::string> settings_of(const CLI::App& command) {
   // Each record is known by its contents, so the input files may change.
   static const scan::WordSet beside_the_point(
@@ -56,10 +53,13 @@ std::vector<std::string> settings_of(const CLI::App& command) {
   for (const CLI::Option* option : command.get_options()) {
     if (option->count() == 0 || beside_the_point.has(option->get_name())) continue;
     settings.push_back(option->get_name());
-    // A text such as "." would else be taken for a folder.
-    const std::string type = option->get_type_name();
-    const char* mark = type == "TEXT" || type == "LABEL" ? "text " : "";
-    for (const std::string& value : option->results()) settings.push_back(mark + value);
+    for (const std::string& value : option->results()) {
+      settings.push_back(value);
+      if (const auto path = path_in(*option, value)) settings.push_back(stamped(path->text));
+      // A preset's setting may be a model's folder.
+      if (option->check_lname("set"))
+        settings.push_back(stamped(value.substr(value.find('=') + 1)));
+    }
   }
   return settings;
 }

@@ -15,7 +15,11 @@ class App;
 
 namespace assay {
 
-// The flags of a parsed command that bear on its results, each followed by its values.
+// A path, with the sizes and dates of the files there.
+std::string stamped(const std::string& path);
+
+// The flags of a parsed command that bear on its results, each followed by its values. Paths are
+// stamped.
 std::vector<std::string> settings_of(const CLI::App& command);
 
 // --resume, for a command that does not resume by itself.
@@ -25,7 +29,7 @@ void add_resume_flag(CLI::App& command, bool& resumes);
 std::string journal_key(const Record& record);
 
 // What an unfinished run has done, in the cache folder. A later run finds it if it has the same
-// program and settings, and no file that they name has changed.
+// program and settings.
 class Journal {
  public:
   // A file that cannot be written costs a warning.

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "assay/io/ascii.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 
@@ -15,7 +15,8 @@ OutputFormat CommonOptions::format(OutputFormat usual) const {
   if (chosen_format) return *chosen_format;
   for (const OutputFormat each : formats) {
     const std::string extension = each == OutputFormat::junit ? "xml" : name_of(each);
-    if (each != OutputFormat::text && ascii::lower(output).ends_with("." + extension)) return each;
+    if (each != OutputFormat::text && scan::ascii_lower(output).ends_with("." + extension))
+      return each;
   }
   return usual;
 }

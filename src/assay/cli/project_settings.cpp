@@ -8,6 +8,7 @@
 #include "assay/base/env.h"
 #include "assay/base/error.h"
 #include "assay/base/files.h"
+#include "assay/cli/flag_paths.h"
 #include "assay/cli/usage.h"
 #include "assay/io/encoding.h"
 #include "assay/io/toml/toml_file.h"
@@ -94,17 +95,13 @@ void read_table(const toml::table& table, const std::string& file, const CLI::Ap
 
 std::string from_folder(const std::filesystem::path& folder, const CLI::Option& option,
                         const std::string& value) {
-  const std::string type = option.get_type_name();
-  const std::size_t start = type.find('=') == std::string::npos ? 0 : value.find('=') + 1;
-  const std::filesystem::path path = (folder / value.substr(start)).lexically_normal();
-  const auto ends = [&](const char* kind) { return type.ends_with(kind); };
-  const bool is_path = (ends("FILE") || ends("PATH") || ends("DIR")) && value != "none";
-  const bool may_be_path = type.find("MODEL") != std::string::npos || ends("FILE]") ||
-                           option.check_lname("model") || option.check_lname("preset");
+  const auto given = path_in(option, value);
+  if (!given || value == "-") return value;
+  const std::filesystem::path path = (folder / given->text).lexically_normal();
   std::error_code ignored;
-  if (value == "-" || (!is_path && !(may_be_path && std::filesystem::exists(path, ignored))))
+  if (given->kind == FlagPath::Kind::file_or_name && !std::filesystem::exists(path, ignored))
     return value;
-  return value.substr(0, start) + path.string();
+  return value.substr(0, value.size() - given->text.size()) + path.string();
 }
 
 void keep_those_that_fit(const std::set<const CLI::Option*>& given, ProjectFlags& flags) {

@@ -94,7 +94,7 @@ class Editor {
  private:
   static bool is_mostly_new(std::string_view text, std::string_view known) {
     const Terms terms = content_terms(text);
-    return 2 * shared(terms, content_terms(known)).size() < terms.size();
+    return 2 * count_shared(terms, content_terms(known)) < terms.size();
   }
 
   std::size_t draw(std::uint64_t step, std::size_t count) const {

@@ -44,11 +44,11 @@ std::string fault_of(const ScoredSample& sample) {
 std::string closest_sentence(const std::vector<Document>& evidence, const std::string& claim) {
   const std::vector<std::string> wanted = content_terms(claim);
   std::string best;
-  std::ptrdiff_t most = -1;
+  std::size_t most = 0;
   for (const Document& document : evidence) {
     for (const Span sentence : split_sentences(document.text)) {
-      const auto count = std::ssize(shared(content_terms(sentence.of(document.text)), wanted));
-      if (count <= most) continue;
+      const std::size_t count = count_shared(wanted, content_terms(sentence.of(document.text)));
+      if (count <= most && !best.empty()) continue;
       most = count;
       best = scan::on_one_line(sentence.of(document.text));
     }

@@ -16,10 +16,9 @@ bool has_year(const Terms& terms) { return std::ranges::any_of(terms, is_year); 
 bool is_part_of(TermSet part, TermSet whole) { return part != whole && (part & ~whole) == 0; }
 
 bool look_alike(const Terms& one, const Terms& other) {
-  const auto shared = std::ranges::count_if(
-      one, [&](const std::string& term) { return std::ranges::binary_search(other, term); });
-  if (shared == 0 || shared == std::ssize(one) || shared == std::ssize(other)) return false;
-  return shared > 1 || (has_year(one) && has_year(other));
+  const std::size_t common = count_shared(one, other);
+  if (common == 0 || common == one.size() || common == other.size()) return false;
+  return common > 1 || (has_year(one) && has_year(other));
 }
 
 void drop_documents(std::vector<Candidate>& candidates, const ClaimTerms& terms) {

@@ -11,14 +11,6 @@ namespace assay::ascii {
 
 inline constexpr std::string_view white_space = " \t\r\n";
 
-inline std::string lower(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return result;
-}
-
 inline std::string_view trim(std::string_view text, std::string_view padding = white_space) {
   text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
   return text.substr(0, text.find_last_not_of(padding) + 1);

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "assay/base/log.h"
-#include "assay/io/ascii.h"
 #include "assay/text/scan.h"
 #include "assay/text/unicode.h"
 
@@ -61,7 +60,7 @@ Decoded decode_text(std::string_view bytes) {
 std::optional<std::string> decode_as(std::string_view bytes, const std::string& charset) {
   // As in browsers, these labels stand for the larger sets that pages use under them.
   static const scan::WordSet western("ascii cp1252 iso-8859-1 latin1 us-ascii");
-  const std::string name = ascii::lower(charset);
+  const std::string name = scan::ascii_lower(charset);
   UErrorCode status = U_ZERO_ERROR;
   if (name.starts_with("utf") || ucnv_countAliases(name.c_str(), &status) == 0) return std::nullopt;
   std::string text;

@@ -56,7 +56,7 @@ void refuse_if_unread(const std::string& name, std::string_view start) {
 }
 
 bool opens_like_html(std::string_view start) {
-  const std::string opening = ascii::lower(ascii::trim(start));
+  const std::string opening = scan::ascii_lower(ascii::trim(start));
   const bool has_root = opening.find("<html") != std::string::npos;
   return opening.starts_with("<!doctype html") || opening.starts_with("<html") ||
          (has_root && opening.starts_with("<?xml"));
@@ -67,7 +67,7 @@ bool opens_like_html(std::string_view start) {
 std::string stem_of(std::string_view path) { return without_compression(path).stem(); }
 
 std::string extension_of(std::string_view path) {
-  return ascii::lower(without_compression(path).extension().string());
+  return scan::ascii_lower(without_compression(path).extension().string());
 }
 
 bool has_known_extension(std::string_view path) {

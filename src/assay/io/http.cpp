@@ -10,6 +10,7 @@
 #include "assay/base/error.h"
 #include "assay/io/ascii.h"
 #include "assay/io/certificates.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 namespace {
@@ -34,7 +35,7 @@ struct Exchange {
       const auto code = line.substr(line.find(' ') + 1, 3);
       reply = {.status = ascii::parse<int>(code).value_or(0)};
     } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
-      reply.headers[ascii::lower(line.substr(0, colon))] = ascii::trim(line.substr(colon + 1));
+      reply.headers[scan::ascii_lower(line.substr(0, colon))] = ascii::trim(line.substr(colon + 1));
     } else if (line.empty() && reply.status >= 200 && request.on_headers) {
       ended_by_caller = !request.on_headers(reply);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
@@ -28,9 +29,9 @@ class JsonBuilder {
   // Of two values with one key, the last stands in the place of the first.
   bool key(std::string& name) {
     auto& members = open_.back().value->get_ref<Json::object_t&>();
-    const auto [place, is_new] = open_.back().places.try_emplace(name, std::ssize(members));
-    if (is_new) members.emplace_back(std::move(name), nullptr);
-    next_ = &(members.begin() + place->second)->second;
+    const std::size_t place = open_.back().place_of(name, members);
+    if (place == members.size()) members.emplace_back(std::move(name), nullptr);
+    next_ = &members.data()[place].second;
     return true;
   }
 
@@ -42,7 +43,17 @@ class JsonBuilder {
  private:
   struct Level {
     Json* value;
-    std::unordered_map<std::string, std::ptrdiff_t> places;  // of an object's keys
+    std::unordered_map<std::string, std::size_t> places;  // of the keys after the first few
+
+    // A new key's place is the end.
+    std::size_t place_of(const std::string& name, const Json::object_t& members) {
+      constexpr std::size_t few = 16;
+      for (std::size_t i = 0; i < std::min(few, members.size()); ++i) {
+        if (members.data()[i].first == name) return i;
+      }
+      if (members.size() < few) return members.size();
+      return places.try_emplace(name, members.size()).first->second;
+    }
   };
 
   bool put(Json value) {

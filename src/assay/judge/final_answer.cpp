@@ -85,7 +85,7 @@ std::optional<std::size_t> opening_letter(std::string_view text, std::size_t cho
   static const Pattern another(R"(^[)\],]{0,2}\s?(?:or|and|,|/)\s?[(\[]?(?-i:[A-J])\b)");
   const auto found = letter.find(text, 1);
   if (!found || another.opens(text.substr(found->end))) return std::nullopt;
-  const std::size_t index = ascii::lower(found->of(text)).front() - 'a';
+  const std::size_t index = scan::ascii_lower(found->of(text)).front() - 'a';
   return index < choices ? std::optional(index) : std::nullopt;
 }
 

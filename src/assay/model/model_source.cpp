@@ -58,13 +58,7 @@ ModelSource read_whole(const std::string& model, std::unique_ptr<ModelFiles> fil
 ModelSource read_base(const Config& adapter, const HubOptions& hub, const ComputeOptions& compute) {
   std::string base = adapter.text("base_model_name_or_path", "");
   if (base.empty()) adapter.refuse("base_model_name_or_path");
-  std::error_code ignored;
-  // PEFT reads a relative path from the working folder, which is seldom where it was written.
-  if (const auto beside = adapter.path().parent_path() / base;
-      !fs::exists(base, ignored) && fs::is_directory(beside, ignored))
-    base = beside;
-  if (adapter.has("revision") && !fs::exists(base, ignored))
-    base += "@" + adapter.text("revision", "");
+  base = base_of_adapter(adapter.path(), base, adapter.text("revision", ""));
   try {
     return read_whole(base, open_model(base, hub), compute);
   } catch (const Error& error) {

@@ -44,7 +44,7 @@ Task<> mark_off_question(std::vector<SupportedClaim>& candidates, const Topic& t
   for (SupportedClaim& candidate : candidates) {
     if (candidate.waste != nullptr) continue;
     const auto share = [&](const Quote& quote) {
-      return shared(candidate.terms, content_terms(quote.text)).size();
+      return count_shared(candidate.terms, content_terms(quote.text));
     };
     open.push_back(&candidate);
     facts.push_back(
@@ -63,7 +63,7 @@ std::string said_before(std::span<const SupportedClaim> earlier, const Supported
   for (auto other = earlier.rbegin(); other != earlier.rend() && count < most_earlier_claims;
        ++other) {
     if (other->waste != nullptr) continue;
-    if (shared(other->terms, candidate.terms).empty() &&
+    if (count_shared(other->terms, candidate.terms) == 0 &&
         other->claim->evidence[0].text != candidate.claim->evidence[0].text)
       continue;
     said.insert(0, other->claim->text + (said.empty() ? "" : " "));

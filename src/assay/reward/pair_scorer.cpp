@@ -12,7 +12,7 @@ float overlap_score(const TextPair& pair) {
   constexpr float full_score = 9;
   const Terms wanted = telling_terms(pair.first);
   if (wanted.empty()) return full_score;
-  const float share = static_cast<float>(shared(wanted, telling_terms(pair.second)).size()) /
+  const float share = static_cast<float>(count_shared(wanted, telling_terms(pair.second))) /
                       static_cast<float>(wanted.size());
   return full_score * (2 * share - 1);
 }

@@ -68,7 +68,7 @@ bool names_something_new(std::string_view text, const Terms& known) {
     const Terms terms = telling_terms(name.of(text));
     // "US" may stand for "American".
     const bool is_initials = name.size() <= 3 && scan::is_upper(text[name.end - 1]);
-    return name.begin > 0 && !is_initials && !terms.empty() && shared(terms, known).empty();
+    return name.begin > 0 && !is_initials && !terms.empty() && count_shared(terms, known) == 0;
   });
 }
 
@@ -84,7 +84,7 @@ bool lists_something_new(std::string_view text, const Terms& known) {
     return words_of(piece).size() <= most_words_of_item && !telling_terms(piece).empty();
   };
   const auto is_new = [&](std::string_view piece) {
-    return shared(telling_terms(piece), known).empty();
+    return count_shared(telling_terms(piece), known) == 0;
   };
   // The first item ends a longer piece, so two short ones in a row make a list.
   for (std::size_t i = 1; i + 1 < pieces.size(); ++i) {

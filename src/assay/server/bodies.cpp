@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_records = 10'000;
 constexpr std::size_t most_keys = 2'000;
 
-// Parsing an object that keeps its order takes time in the square of its keys.
+// An object that keeps its order finds each key by a scan of them all.
 void refuse_wide_objects(std::string_view json) {
   std::vector<std::size_t> keys = {0};
   bool is_in_string = false;

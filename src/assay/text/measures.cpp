@@ -151,6 +151,12 @@ std::optional<Measure> measure_of(std::string_view text, const Number& number) {
   return measure;
 }
 
+// As in "1998 to 99", but not in "rose in 1998 to 99 people".
+bool ends_years(const Measure& year, const Measure& count) {
+  const double later = std::fmod(count.number.value - std::fmod(year.number.value, 100) + 100, 100);
+  return count.counted.empty() && later >= 1 && later <= 20;
+}
+
 // The first of "10 to 15 km" takes the unit of the second, and the second of "1998–99" its century.
 void join_range(std::string_view text, Measure& first, Measure& second) {
   static const scan::WordSet joints("- – — and or to");
@@ -165,7 +171,7 @@ void join_range(std::string_view text, Measure& first, Measure& second) {
     first.number.last_place *= scale;
   }
   if (first.kind == Kind::year && second.kind == Kind::count && second.span.size() == 2 &&
-      !scan::has_words(joint)) {
+      (joint == "to" ? ends_years(first, second) : !scan::has_words(joint))) {
     second.kind = Kind::year;
     second.number.value += std::floor(first.number.value / 100) * 100;
     if (second.number.value < first.number.value - 50) second.number.value += 100;  // "1999–00"

@@ -15,4 +15,10 @@ inline std::string replaced(std::string_view text, std::string_view old, std::st
   return result.append(text);
 }
 
+// A server of one's own is often given a key such as "x", which is no secret but a part of words.
+inline std::string without_key(std::string_view text, std::string_view key) {
+  constexpr std::size_t shortest_secret = 6;
+  return key.size() < shortest_secret ? std::string(text) : replaced(text, key, "***");
+}
+
 }  // namespace assay

@@ -21,4 +21,9 @@ inline Terms shared(const Terms& one, const Terms& other) {
   return both;
 }
 
+inline std::size_t count_shared(const Terms& one, const Terms& other) {
+  return std::ranges::count_if(
+      one, [&](const std::string& term) { return std::ranges::binary_search(other, term); });
+}
+
 }  // namespace assay

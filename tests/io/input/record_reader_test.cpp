@@ -66,9 +66,19 @@ TEST(RecordReader, ABrokenLineCostsNoOther) {
   }
 }
 
+TEST(RecordReader, TellsAChatFromRecordsWhoseKeysAreSorted) {
+  EXPECT_THAT(texts(R"([{"content": {"role": 1}, "kind": "role", "response": "a", "type": "faq"},
+                        {"content": "", "response": "b"}])"),
+              ElementsAre("a", "b"));
+  EXPECT_THAT(texts(R"([{"content": "q", "role": "user"}, {"content": "a", "role": "assistant"}])"),
+              ElementsAre("a"));
+  EXPECT_THAT(texts(R"([{"content": "q", "type" : "human"}, {"content": "a", "type": "ai"}])"),
+              ElementsAre("a"));
+}
+
 TEST(RecordReader, ReportsFaultsInAnArray) {
   EXPECT_THAT(texts("[{\"response\": \"a\"}, null,\n {\"response\": \"b\"}"),
-              ElementsAre("a", "!1#2", "b", "!2#2"));
+              ElementsAre("a", "!1#2", "b", "!2"));
 }
 
 TEST(RecordReader, AnErrorNamesPlaceCauseAndRemedy) {

@@ -83,6 +83,10 @@ TEST_F(Remote, RetriesWhatMayPass) {
         {200, {{"choices", {1}}}},
         {200, completion("Hot.")}});
   EXPECT_EQ(reply().text, "Hot.");
+  const std::string very_deep = std::string(500'000, '[') + std::string(500'000, ']');
+  give({{200, R"({"choices": [{"message": {"content": )" + very_deep + "}}]}"},
+        {200, completion("Cold.")}});
+  EXPECT_EQ(reply().text, "Cold.");
   give({{500, {{"error", "out of memory"}}}});
   EXPECT_THAT(error_of([&] { reply(); }), HasSubstr("HTTP 500: out of memory"));
   give({{400, {{"object", "error"}, {"message", "bad role"}}}});

@@ -72,6 +72,7 @@ Task<std::vector<std::string>> PromptedExtractor::texts_in(Window window) const 
     return !statements_among(items).empty() ||
            (items.size() == 1 && (!asserts || no_claims.opens(items[0])));
   };
+  const bool is_alone = (window.question + window.before + window.after).empty();
   try {
     Task<std::vector<std::string>> asking =
         model_.list(style_ == ClaimStyle::atomic ? "extract-atomic" : "extract",
@@ -82,14 +83,11 @@ Task<std::vector<std::string>> PromptedExtractor::texts_in(Window window) const 
                     std::min(most_tokens, 100 + 2 * window.sentence.size()), accepts);
     co_return statements_among(co_await asking);
   } catch (const TooLong&) {
-    if (window.sentence.size() < 2 * shortest_half &&
-        (window.question + window.before + window.after).empty())
-      throw;
+    if (window.sentence.size() < 2 * shortest_half && is_alone) throw;
   }
-  const bool was_alone = (window.question + window.before + window.after).empty();
   std::vector<std::string> texts;
   const std::size_t size = window.sentence.size();
-  for (const Span piece : cut_into_pieces(window.sentence, was_alone ? size * 2 / 3 : size + 4)) {
+  for (const Span piece : cut_into_pieces(window.sentence, is_alone ? size * 2 / 3 : size + 4)) {
     Window part{std::string(piece.of(window.sentence))};
     const std::vector<std::string> more = co_await texts_in(std::move(part));
     texts.insert(texts.end(), more.begin(), more.end());

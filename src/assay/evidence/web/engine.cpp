@@ -89,12 +89,7 @@ class Serper : public Engine {
     return std::nullopt;
   }
 
-  std::string without_secrets(std::string text) const override {
-    constexpr std::string_view blot = "***";
-    // What is given to a proxy that needs no key may be an ordinary word.
-    constexpr std::size_t shortest_key = 6;
-    return key_.size() < shortest_key ? text : replaced(text, key_, blot);
-  }
+  std::string without_secrets(std::string text) const override { return without_key(text, key_); }
 
  private:
   std::string url_;
@@ -153,7 +148,7 @@ std::string plain_word(std::string_view word) {
     at += size;
   }
   if (plain.find(' ') != std::string::npos) return plain_query(plain);
-  return operators.has(plain) ? ascii::lower(plain) : plain;
+  return operators.has(plain) ? scan::ascii_lower(plain) : plain;
 }
 
 }  // namespace

@@ -16,25 +16,9 @@ constexpr auto answer_names = std::to_array<std::string_view>(
      "target", "best_answer", "answer", "reference"});
 constexpr std::array<std::string_view, 2> choice_names = {"choices", "options"};
 
-// SQuAD and ARC keep their lists under "text", and TriviaQA under "aliases".
-std::vector<std::string> texts_in(const Json* value) {
-  static constexpr std::array<std::string_view, 2> inner_names = {"text", "aliases"};
-  const auto inner = [](const Json* outer) {
-    const Json* found = outer ? first_field(*outer, inner_names) : nullptr;
-    return found ? found : outer;
-  };
-  std::vector<std::string> texts;
-  const Json* items = inner(value);
-  for (const Json& item : items && items->is_object() ? *items : as_list(items)) {
-    const std::string text(scan::trim(as_text(inner(&item))));
-    if (!text.empty()) texts.push_back(text);
-  }
-  return texts;
-}
-
 // TruthfulQA's cells.
 std::vector<std::string> split_at_semicolons(const Json* value) {
-  std::vector<std::string> texts = texts_in(value);
+  std::vector<std::string> texts = answers_in(value);
   if (texts.size() != 1 || !value->is_string()) return texts;
   std::vector<std::string> parts;
   for (const auto part : std::views::split(texts.front(), ';')) {
@@ -54,11 +38,25 @@ std::vector<std::string> in_columns(const Json& fields, const std::string& name,
 
 }  // namespace
 
-std::vector<std::string> answers_in(const Json* value) { return texts_in(value); }
+// SQuAD and ARC keep their lists under "text", and TriviaQA under "aliases".
+std::vector<std::string> answers_in(const Json* value) {
+  static constexpr std::array<std::string_view, 2> inner_names = {"text", "aliases"};
+  const auto inner = [](const Json* outer) {
+    const Json* found = outer ? first_field(*outer, inner_names) : nullptr;
+    return found ? found : outer;
+  };
+  std::vector<std::string> texts;
+  const Json* items = inner(value);
+  for (const Json& item : items && items->is_object() ? *items : as_list(items)) {
+    const std::string text(scan::trim(as_text(inner(&item))));
+    if (!text.empty()) texts.push_back(text);
+  }
+  return texts;
+}
 
 AnswerKey answer_key_of(const Record& record, const FieldMap& map) {
   const Json* given = value_in(record, map, "answers", answer_names);
-  AnswerKey key{.answers = texts_in(given)};
+  AnswerKey key{.answers = answers_in(given)};
   if (key.answers.empty()) {
     throw Error(
         R"({}: there is no right answer to grade by; give "answers", or --field answers=NAME)",
@@ -72,7 +70,7 @@ AnswerKey answer_key_of(const Record& record, const FieldMap& map) {
   }
   if (given == field(fields, "correct_answers")) {
     key.answers = split_at_semicolons(given);
-    if (key.answers.empty()) key.answers = texts_in(given);
+    if (key.answers.empty()) key.answers = answers_in(given);
   }
   key.wrong_answers = split_at_semicolons(field(fields, "incorrect_answers"));
   for (std::string& answer : key.answers) {
@@ -85,7 +83,7 @@ AnswerKey answer_key_of(const Record& record, const FieldMap& map) {
   // Under that name `assay generate --choice` gives probabilities.
   const bool are_probabilities = choices != nullptr && choices->is_object() && !choices->empty() &&
                                  choices->front().is_number();
-  if (!are_probabilities) key.choices = texts_in(choices);
+  if (!are_probabilities) key.choices = answers_in(choices);
   if (key.choices.empty()) key.choices = in_columns(fields, "", 'a');
   if (const auto others = in_columns(fields, "incorrect_answer_", '1');
       key.choices.empty() && !others.empty()) {

@@ -8,7 +8,6 @@
 #include "assay/base/progress.h"
 #include "assay/io/ascii.h"
 #include "assay/io/encoding.h"
-#include "assay/io/input/chat.h"
 #include "assay/io/input/corpus_rows.h"
 #include "assay/io/input/layouts.h"
 #include "assay/io/input/single_document.h"
@@ -88,7 +87,7 @@ class DocumentReader {
     // A shop with a list of reviews is one thing, and its other values are evidence too.
     static constexpr std::array<std::string_view, 5> list_names = {"corpus", "data", "docs",
                                                                    "documents", "passages"};
-    const Json* list = json.is_array() && !is_chat(&json) ? &json : first_field(json, list_names);
+    const Json* list = first_field(json, list_names);
     if (!list || !list->is_array() || list->empty() || !is_passage(list->front(), *map_))
       return std::nullopt;
     return std::vector<Json>(list->begin(), list->end());

@@ -61,7 +61,7 @@ class Unpacking : public RowReader {
   std::optional<Row> next() override {
     if (taken_ == inner_.size()) {
       auto row = rows_->next();
-      auto inner = row && row->fields.is_structured() ? unpack_(row->fields) : std::nullopt;
+      auto inner = row && row->fields.is_object() ? unpack_(row->fields) : std::nullopt;
       if (!inner || inner->empty()) return row;
       inner_ = std::move(*inner);
       place_ = row->place;

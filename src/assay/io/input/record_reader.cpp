@@ -33,7 +33,6 @@ RecordReader::RecordReader(const std::string& path, RecordKind kind, FieldMap ma
   auto rows = open_rows(path);
   if (!rows) return;
   rows_ = unpacking(std::move(rows), [this](const Json& json) {
-    if (json.is_array()) return std::optional<std::vector<Json>>();
     if (auto known = (kind_ == RecordKind::query ? squad_questions : contract_nli_claims)(json))
       return known;
     return rows_within(json, [this](const Json& row) { return is_record(row, kind_, map_); });

@@ -46,7 +46,7 @@ Styles styles_in(Node root) {
   constexpr std::string_view heading = "heading ";
   Styles styles;
   for (Node entry : children_of(root)) {
-    const std::string name = ascii::lower(value_of(entry, "name"));
+    const std::string name = scan::ascii_lower(value_of(entry, "name"));
     Style style{.heading_level = name == "title" ? 1 : 0};
     if (name.starts_with(heading)) {
       style.heading_level = ascii::parse<int>(name.substr(heading.size())).value_or(0);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "assay/io/ascii.h"
 #include "assay/text/scan.h"
 
 namespace assay {
@@ -37,7 +36,7 @@ bool has_class(Node element, const scan::WordSet& names) {
 }
 
 bool is_hidden(Node element) {
-  std::string style = ascii::lower(attribute(element, "style").value_or(""));
+  std::string style = scan::ascii_lower(attribute(element, "style").value_or(""));
   std::erase(style, ' ');
   // "until-found" folds a section that the reader can open.
   return attribute(element, "hidden").value_or("until-found") != "until-found" ||

@@ -19,7 +19,7 @@ class JsonRows : public RowReader {
     if (!piece) return std::nullopt;
     Row row{.place = fmt::format("{}:{}", stream_->name(), piece->line)};
     on_line_ = std::exchange(line_, piece->line) == piece->line ? on_line_ + 1 : 1;
-    if (on_line_ > 1) row.place += fmt::format("#{}", on_line_);
+    if (on_line_ > 1 && piece->is_row) row.place += fmt::format("#{}", on_line_);
     row.text = decoder_.decode(piece->bytes, row.place);
     try {
       row.fields = parse_json(row.text, piece->line);

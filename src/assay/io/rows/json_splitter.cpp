@@ -24,6 +24,34 @@ std::size_t past_string(ByteStream& stream, std::size_t at) {
   return at;
 }
 
+// The place of the value that `quoted_key` has in the object at `at` itself, not in one within it.
+std::optional<std::size_t> place_of_value(ByteStream& stream, std::size_t at,
+                                          std::string_view quoted_key) {
+  std::size_t depth = 0;
+  do {
+    const int byte = stream.peek(at);
+    if (byte == ByteStream::end) break;
+    if (byte == '{' || byte == '[') ++depth;
+    if (byte == '}' || byte == ']') --depth;
+    if (depth == 1 && is_at(stream, at, quoted_key)) {
+      const std::size_t after = stream.past(ascii::white_space, at + quoted_key.size());
+      if (stream.peek(after) == ':') return stream.past(ascii::white_space, after + 1);
+    }
+    at = byte == '"' ? past_string(stream, at) : at + 1;
+  } while (depth > 0);
+  return std::nullopt;
+}
+
+// A record may have a role too, but not first. "content" is first wherever keys are sorted.
+bool is_chat_turn(ByteStream& stream, std::size_t at) {
+  const std::size_t key = stream.past(ascii::white_space, at + 1);
+  if (!is_at(stream, key, R"("content")")) return is_at(stream, key, R"("role")");
+  if (place_of_value(stream, at, R"("role")")) return true;
+  const auto type = place_of_value(stream, at, R"("type")");  // as LangChain and Ragas write it
+  return type && (is_at(stream, *type, R"("human")") || is_at(stream, *type, R"("system")") ||
+                  is_at(stream, *type, R"("ai")"));
+}
+
 }  // namespace
 
 // An array of chat messages is one record.
@@ -31,8 +59,7 @@ bool JsonSplitter::at_array_of_records() {
   if (in_array_ || stream_->peek() != '[') return false;
   const std::size_t first = stream_->past(ascii::white_space, 1);
   if (stream_->peek(first) != '{') return stream_->peek(first) == ']' && !found_any_;
-  const std::size_t key = stream_->past(ascii::white_space, first + 1);
-  return !is_at(*stream_, key, "\"role\"") && !is_at(*stream_, key, "\"content\"");
+  return !is_chat_turn(*stream_, first);
 }
 
 void JsonSplitter::skip_to_piece() {
@@ -86,7 +113,7 @@ std::optional<JsonSplitter::Piece> JsonSplitter::next() {
   skip_to_piece();
   const std::size_t line = stream_->line();
   if (stream_->peek() == ByteStream::end) {
-    if (std::exchange(in_array_, false)) return Piece{"[", line};
+    if (std::exchange(in_array_, false)) return Piece{"[", line, /*is_row=*/false};
     return std::nullopt;
   }
   found_any_ = true;

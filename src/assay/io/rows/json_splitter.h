@@ -14,11 +14,12 @@ class JsonSplitter {
   struct Piece {
     std::string bytes;
     std::size_t line = 1;
+    bool is_row = true;
   };
 
   explicit JsonSplitter(ByteStream& stream) : stream_(&stream) {}
 
-  // An array that is never closed ends with a piece "[", which no parser accepts.
+  // An array that is never closed ends with a piece "[", which is no row, and no JSON.
   std::optional<Piece> next();
 
  private:

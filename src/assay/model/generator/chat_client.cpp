@@ -149,12 +149,9 @@ ChatClient::Attempt ChatClient::send(const Json& request) const {
     reply.headers["x-should-retry"] = "true";
     reply.error_body = "no completion in " + body.substr(0, longest_cause);
   }
-  std::string& told = attempt.told;
-  told =
-      reply.fault == HttpFault::none ? decode_text(reply.error_body).text + " " : reply.fault_text;
-  // A server of one's own is often given a key such as "x", which is no secret.
-  constexpr std::size_t shortest_secret = 6;
-  if (key_.size() >= shortest_secret) told = replaced(told, key_, "***");
+  attempt.told = without_key(
+      reply.fault == HttpFault::none ? decode_text(reply.error_body).text + " " : reply.fault_text,
+      key_);
   return attempt;
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "assay/io/ascii.h"
 #include "assay/model/generator/attempts.h"
 #include "assay/model/generator/reply_text.h"
 #include "assay/model/typical_pairs.h"
@@ -32,7 +31,7 @@ std::map<Ids, std::size_t> spellings_of(const std::vector<std::string>& labels,
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const auto goes_on = [&](const std::string& other) {
       return other.size() > labels[i].size() &&
-             ascii::lower(other).starts_with(ascii::lower(labels[i]));
+             scan::ascii_lower(other).starts_with(scan::ascii_lower(labels[i]));
     };
     for (const std::string& text : {labels[i], with_capital(labels[i])}) {
       for (const char* space : {"", " "}) {

@@ -13,6 +13,7 @@
 #include "assay/model/generator/reply_text.h"
 #include "assay/text/pattern.h"
 #include "assay/text/replaced.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Message> turns_in(std::string_view text) {
   for (const auto part : std::views::split(text, '\n')) {
     std::string_view line(part.begin(), part.end());
     if (line.ends_with('\r')) line.remove_suffix(1);
-    const std::string mark = ascii::lower(ascii::trim(line));
+    const std::string mark = scan::ascii_lower(ascii::trim(line));
     if (mark == "[system]" || mark == "[user]" || mark == "[assistant]") {
       turns.push_back({std::string(ascii::trim(mark, "[]")), ""});
     } else {

@@ -44,10 +44,10 @@ std::optional<Named> label_on(std::string_view line, Labels labels, bool may_go_
   static const Pattern ending(R"([*`"'.! ]{0,8}$)");
   static const Pattern pause(R"([*`"']{0,4}(?:[.,:;!] | [-–—(]))");
   line.remove_prefix(opening.prefix_of(line));
-  const std::string lower = ascii::lower(line);
+  const std::string lower = scan::ascii_lower(line);
   std::optional<Named> found;
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (!lower.starts_with(ascii::lower(labels[i]))) continue;
+    if (!lower.starts_with(scan::ascii_lower(labels[i]))) continue;
     const std::string_view rest = line.substr(labels[i].size());
     const bool ends = rest.empty() || ending.opens(rest) || (may_go_on && pause.opens(rest));
     if (ends && (!found || labels[i].size() > labels[found->label].size()))
@@ -106,9 +106,9 @@ std::vector<double> masses_of(const ScoredToken& chosen, Labels labels) {
     tokens.push_back({chosen.text, chosen.log_probability});
   std::vector<double> masses(labels.size());
   for (const ScoredToken& token : tokens) {
-    const std::string start = ascii::lower(ascii::trim(token.text, " \n*\"'`"));
+    const std::string start = scan::ascii_lower(ascii::trim(token.text, " \n*\"'`"));
     const auto is_started = [&](const std::string& label) {
-      return ascii::lower(label).starts_with(start);
+      return scan::ascii_lower(label).starts_with(start);
     };
     if (!start.empty() && std::ranges::count_if(labels, is_started) == 1)
       masses[std::ranges::find_if(labels, is_started) - labels.begin()] +=

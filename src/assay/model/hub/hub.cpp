@@ -91,6 +91,16 @@ std::unique_ptr<ModelFiles> open_model(const std::string& model, const HubOption
   return std::make_unique<HubModel>(*id, settings);
 }
 
+std::string base_of_adapter(const fs::path& config, const std::string& base,
+                            const std::string& revision) {
+  std::error_code ignored;
+  if (fs::exists(base, ignored)) return base;
+  // PEFT reads a relative path from the working folder, which is seldom where it was written.
+  if (const auto beside = config.parent_path() / base; fs::is_directory(beside, ignored))
+    return beside;
+  return revision.empty() ? base : base + "@" + revision;
+}
+
 std::optional<std::uintmax_t> cached_bytes(const std::string& model) {
   const fs::path folder = folder_on_disk(model);
   const std::uintmax_t own = bytes_of_weights(folder);
@@ -98,8 +108,13 @@ std::optional<std::uintmax_t> cached_bytes(const std::string& model) {
   std::error_code ignored;
   if (!fs::exists(folder / adapter_config, ignored)) return own;
   const Json config = read_json_file(folder / adapter_config);
-  const Json base = config.is_object() ? config.value("base_model_name_or_path", Json()) : Json();
-  const std::uintmax_t of_base = base.is_string() ? bytes_of_weights(folder_on_disk(base)) : 0;
+  const auto text = [&](const char* key) {
+    return config.contains(key) && config[key].is_string() ? config[key].get<std::string>() : "";
+  };
+  const std::string base = text("base_model_name_or_path");
+  if (base.empty()) return std::nullopt;
+  const std::uintmax_t of_base = bytes_of_weights(
+      folder_on_disk(base_of_adapter(folder / adapter_config, base, text("revision"))));
   return of_base > 0 ? std::optional(own + of_base) : std::nullopt;
 }
 

@@ -25,6 +25,10 @@ struct HubOptions {
 // the network.
 std::optional<std::uintmax_t> cached_bytes(const std::string& model);
 
+// The folder or id that an adapter's config names as `base`, at `revision` if that is not empty.
+std::string base_of_adapter(const std::filesystem::path& config, const std::string& base,
+                            const std::string& revision);
+
 // `model` is a folder, or a Hugging Face id with an optional "@revision".
 std::unique_ptr<ModelFiles> open_model(const std::string& model, const HubOptions& options = {});
 

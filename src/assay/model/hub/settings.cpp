@@ -6,6 +6,7 @@
 
 #include "assay/base/env.h"
 #include "assay/io/ascii.h"
+#include "assay/text/scan.h"
 
 namespace assay {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_on(const char* variable) {
-  const std::string value = ascii::lower(env(variable).value_or(""));
+  const std::string value = scan::ascii_lower(env(variable).value_or(""));
   return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 

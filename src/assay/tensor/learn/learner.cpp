@@ -18,12 +18,14 @@ constexpr const char* state_format = "assay-checkpoint";
 constexpr const char* state_version = "1";
 const Metadata for_transformers = {{"format", "pt"}};
 
+std::uint64_t hash_of(const at::Tensor& tensor, std::uint64_t before) {
+  const at::Tensor values = tensor.cpu().contiguous();
+  return hash64({static_cast<const char*>(values.const_data_ptr()), values.nbytes()}, before);
+}
+
 std::string checksum_of(const NamedTensors& tensors, const std::string& text) {
   std::uint64_t hash = hash64(text);
-  for (const auto& [name, tensor] : tensors) {
-    const at::Tensor values = tensor.cpu().contiguous();
-    hash = hash64({static_cast<const char*>(values.const_data_ptr()), values.nbytes()}, hash);
-  }
+  for (const auto& [name, tensor] : tensors) hash = hash_of(tensor, hash);
   return std::to_string(hash);
 }
 
@@ -128,13 +130,15 @@ std::string Learner::load_state(const std::filesystem::path& path) {
                 path.string(), about["version"], state_version);
   }
   const NamedTensors tensors = state_->optimizer.state();
+  std::uint64_t hash = hash64(about["updates"] + about["note"]);
   for (const auto& [name, tensor] : tensors) {
     const auto stored = file.tensors.find(name);
     if (stored == file.tensors.end() || !tensor.sizes().equals(stored->second.shape()))
       throw damaged();
-    tensor.copy_(stored->second.read());
+    hash = hash_of(stored->second.read().to(tensor.scalar_type()), hash);
   }
-  if (about["checksum"] != checksum_of(tensors, about["updates"] + about["note"])) throw damaged();
+  if (about["checksum"] != std::to_string(hash)) throw damaged();
+  for (const auto& [name, tensor] : tensors) tensor.copy_(file.tensors.at(name).read());
   state_->updates = std::stoll(about["updates"]);
   state_->policy.weights().count_update();
   return about["note"];
