@@ -41,6 +41,8 @@ configure:
 demo: build
 	$(BUILD)/bin/assay check examples/answer.md --against examples/sources
 
+# A thread that spins while it waits would take the core of the suite beside it.
+test: export KMP_BLOCKTIME := 0
 test: build
 	@scripts/install-env.sh test
 	@scripts/install-env.sh python

@@ -3,7 +3,11 @@ set(library_exports ${PROJECT_SOURCE_DIR}/src/assay/library/exports.map)
 add_library(libassay SHARED EXCLUDE_FROM_ALL src/assay/library/checker.cpp)
 target_include_directories(libassay PUBLIC include)
 target_link_libraries(libassay PRIVATE assay_cli cli11)
-target_link_options(libassay PRIVATE LINKER:--version-script=${library_exports} LINKER:--no-undefined)
+target_link_options(libassay PRIVATE LINKER:--version-script=${library_exports})
+# A sanitizer's own functions come from the program that loads it.
+if(NOT ASSAY_SANITIZE)
+  target_link_options(libassay PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(libassay PROPERTIES OUTPUT_NAME assay LIBRARY_OUTPUT_DIRECTORY lib
   LINK_DEPENDS ${library_exports})
 

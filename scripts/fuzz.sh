@@ -20,6 +20,7 @@ fuzz() {
   fi
 }
 export -f fuzz
+export LSAN_OPTIONS="suppressions='$PWD/tests/support/leaks.txt'"
 
 seeds=(tests/fuzz/seeds/*)
 (($#)) || set -- "${seeds[@]##*/}"

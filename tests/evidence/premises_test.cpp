@@ -32,6 +32,20 @@ TEST(Premises, JoinSentencesThatLieFarApartUnderTheirTitle) {
                     HasSubstr("rebuilt in brick"), testing::SizeIs(testing::Lt(200))));
 }
 
+TEST(Premises, AreFoundAmongThousandsOfDocumentsWithTheSameWords) {
+  std::vector<Document> reports;
+  for (int i = 0; i < 3000; ++i) {
+    const std::string figure = i < 5 ? "45" : "17";
+    reports.push_back(
+        {std::to_string(i), "Other annual report", "The revenue was " + figure + " million."});
+  }
+  reports.push_back({"a", "Orla annual report", "The revenue was 12 million."});
+  const Library library(std::move(reports));
+  EXPECT_THAT(premise_for(library, "Orla's revenue was 45 million.").text,
+              HasSubstr("Orla annual report. The revenue was 12 million."));
+  EXPECT_THAT(premise_for(library, "Its revenue doubled.").text, HasSubstr("The revenue was"));
+}
+
 TEST(Premises, BringHeadingsLeadInsAndAntecedents) {
   const Library library({{"a", "",
                           "# Basic plan\n\nIt excludes:\n\n- backups\n\n# People\n\nAna Ruiz "

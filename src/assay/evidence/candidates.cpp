@@ -24,6 +24,28 @@ std::vector<TermSet> terms_by_place(const Library& library, const ClaimTerms& te
   return sets;
 }
 
+// A claim's commonest terms would bring in most of a large library. So its terms choose documents,
+// the rarest first, until there are enough.
+std::vector<bool> likely_documents(const Shelf& shelf, const ClaimTerms& terms) {
+  constexpr std::size_t enough = 500;
+  const Library& library = *shelf.library;
+  std::vector<bool> is_likely(library.documents().size());
+  std::size_t count = 0;
+  const auto choose = [&](std::size_t document) {
+    if (is_likely[document] || !shelf.holds(document)) return;
+    is_likely[document] = true;
+    ++count;
+  };
+  for (std::size_t i = 0; i < terms.size() && count < enough; ++i) {
+    const Library::Postings& postings = library.postings(terms[i]);
+    for (const std::size_t passage : postings.passages)
+      choose(library.passages()[passage].document);
+    std::ranges::for_each(postings.titles, choose);
+    std::ranges::for_each(postings.sections, choose);
+  }
+  return is_likely;
+}
+
 void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
                     std::vector<Candidate>& candidates) {
   using Postings = Library::Postings;
@@ -33,9 +55,10 @@ void add_candidates(const Shelf& shelf, const ClaimTerms& terms,
   const auto in_section = terms_by_place(library, terms, &Postings::sections, documents);
   const auto in_passage =
       terms_by_place(library, terms, &Postings::passages, library.passages().size());
+  const std::vector<bool> is_likely = likely_documents(shelf, terms);
   for (std::size_t index = 0; index < in_passage.size(); ++index) {
     const PassageRef passage{&library, index};
-    if (in_passage[index] == 0 || !shelf.holds(passage->document)) continue;
+    if (in_passage[index] == 0 || !is_likely[passage->document]) continue;
     const TermSet title = in_title[passage->document];
     TermSet above = title | in_section[passage->document];
     if (passage->lead_in) above |= in_passage[*passage->lead_in];
