@@ -12,8 +12,10 @@ mkdir -p "$reports"
 export ASAN_OPTIONS="log_path='$reports/address':detect_stack_use_after_return=0"
 export LSAN_OPTIONS="suppressions='$PWD/tests/support/leaks.txt':print_suppressions=0"
 export UBSAN_OPTIONS="log_path='$reports/undefined':print_stacktrace=1"
-# LibTorch, oneDNN and OpenMP are not built with it, so their own locks cannot be seen.
+# LibTorch and oneDNN are not built with it, so their own locks cannot be seen.
 export TSAN_OPTIONS="log_path='$reports/thread':ignore_noninstrumented_modules=1"
+# Archer tells TSan where OpenMP's threads meet. Its package renames it, to keep it from loading.
+export OMP_TOOL_LIBRARIES=$PWD/.deps/sanitize/lib/libarcher.so.bak
 
 status=0
 "$@" || status=$?

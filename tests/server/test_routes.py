@@ -1,10 +1,12 @@
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from support.commands import ROOT
 from support.serving import EXAMPLES, TEA, call, lines_of, metric
 
 RECORDS = [json.loads(line) for line in (EXAMPLES / "answers.jsonl").read_text().splitlines()]
@@ -63,6 +65,20 @@ def test_equal_claims_are_judged_once_and_other_evidence_anew(serve):
     routes = {sample.labels["route"] for sample in families["assay_requests"].samples}
     assert routes == {"/v1/check", "/metrics", "other"}
     assert families["assay_request_seconds"].type == "histogram"
+
+
+def test_clients_that_share_batches_each_get_their_own_result(serve):
+    model = ROOT / "tests/fixtures/models/deberta-v3"
+    url = serve("--precision=f32", "--no-cache", verifier=model).url
+
+    def support_of(day):
+        record = {"claim": f"Tea is hot{' and sweet' * (day % 7)}.", "evidence": f"Tea {day}."}
+        return call(url, "/v1/check", {"records": [record]}).content["results"][0]["support"]
+
+    alone = [support_of(day) for day in range(48)]
+    assert len(set(alone)) > 7
+    with ThreadPoolExecutor(16) as clients:
+        assert list(clients.map(support_of, range(48))) == pytest.approx(alone, abs=2e-4)
 
 
 def test_a_preset_is_a_name_and_never_a_path(serve, tmp_path):

@@ -109,8 +109,11 @@ bool is_article_or_pronoun(const Words& said, std::size_t at) {
                                   (opens_sentence || !said[at].has_capital));
 }
 
-// The end of the shortest run from `begin` that gives all of `needed`, or 0.
-std::size_t end_of_match(const Words& said, std::size_t begin, Words needed) {
+// The end of the shortest run from `begin` that gives `all_needed`, or 0.
+std::size_t end_of_match(const Words& said, std::size_t begin, const Words& all_needed) {
+  if (std::ranges::none_of(all_needed, [&](const Word& word) { return gives(said[begin], word); }))
+    return 0;
+  Words needed = all_needed;
   const std::size_t last = std::min(said.size(), begin + 2 * needed.size() + 2);
   for (std::size_t i = begin; i < last; ++i) {
     const auto found =

@@ -94,9 +94,12 @@ std::optional<Number> words_at(std::string_view text, std::size_t at) {
   }
 }
 
+// 0 if the name begins like none.
 int month_in(std::string_view name) {
-  constexpr std::string_view names = "jan feb mar apr may jun jul aug sep oct nov dec";
-  return static_cast<int>(names.find(scan::ascii_lower(name.substr(0, 3))) / 4 + 1);
+  constexpr std::array<std::string_view, 12> names = {"jan", "feb", "mar", "apr", "may", "jun",
+                                                      "jul", "aug", "sep", "oct", "nov", "dec"};
+  const auto* const found = std::ranges::find(names, scan::ascii_lower(name.substr(0, 3)));
+  return found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
 struct DateForm {
@@ -165,8 +168,10 @@ std::vector<Date> find_dates(std::string_view text) {
   std::vector<Date> dates;
   for (std::size_t at = 0; at < text.size();) {
     std::size_t end = 0;
+    // Far cheaper than trying each form.
+    const bool may_open_date = scan::is_digit(text[at]) || month_in(text.substr(at)) != 0;
     for (const DateForm& form : forms) {
-      const auto date = date_at(text, at, form);
+      const auto date = may_open_date ? date_at(text, at, form) : std::nullopt;
       if (!date || date->span.end < end) continue;
       dates.push_back(*date);
       end = date->span.end;

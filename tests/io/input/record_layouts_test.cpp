@@ -89,6 +89,9 @@ TEST(RecordLayouts, ATableReadsTheSameHoweverItWasSaved) {
            "prompt,response,context\nQ,\"Café, \"\"hot\"\"\",\"[\"\"x\"\", \"\"it's\"\"]\"\n",
            "\xEF\xBB\xBFSummary;;\r\n;;\r\n Prompt ;RESPONSE;Context\r\n\r\nQ;\"Café, "
            "\"\"hot\"\"\";\"['x', \"\"it's\"\"]\"\r\n;;\r\n",
+           "sep=\xA7\nprompt\xA7response\xA7"
+           "context\nQ\xA7"
+           "Caf\xE9, \"hot\"\xA7['x' 'it\\'s']",
            "sep=|\nprompt|response|context\nQ|Caf\xE9, \"hot\"|['x' 'it\\'s']",
            "\tprompt\tresponse\tcontext\r0\tQ\tCafé, \"hot\"\t['\\x78', 'it\\u0027s',]\r",
            "prompt, response, context\nQ, \"Café, \\\"hot\\\"\", \"['x'\n "

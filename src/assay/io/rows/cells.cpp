@@ -8,8 +8,12 @@
 namespace assay {
 namespace {
 
+bool is_delimiter(int byte, char delimiter) {
+  return byte == static_cast<unsigned char>(delimiter);
+}
+
 bool ends_cell(int byte, char delimiter) {
-  return byte == delimiter || byte == '\n' || byte == '\r' || byte == ByteStream::end;
+  return is_delimiter(byte, delimiter) || byte == '\n' || byte == '\r' || byte == ByteStream::end;
 }
 
 struct Quoted {
@@ -110,7 +114,7 @@ std::optional<CellLine> peek_cells(ByteStream& stream, std::size_t at, char deli
   if (stream.peek(at) == ByteStream::end) return std::nullopt;
   CellLine line;
   at = add_cell(stream, at, delimiter, line);
-  while (delimiter != '\n' && stream.peek(at) == delimiter) {
+  while (delimiter != '\n' && is_delimiter(stream.peek(at), delimiter)) {
     at = add_cell(stream, at + 1, delimiter, line);
   }
   if (stream.peek(at) == '\r' && stream.peek(at + 1) == '\n') ++at;
