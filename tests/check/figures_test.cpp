@@ -132,6 +132,16 @@ TEST(Negation, CountsOnlyInARestatement) {
   EXPECT_FALSE(differs_in_sign("It was not sold at first. It was sold in May.", "It was sold."));
 }
 
+TEST(Negation, MayStandInAnyWord) {
+  for (const char* evidence :
+       {"No control systems were hit.", "None of the control systems were hit.",
+        "Neither control system was hit.", "Control systems hit: no.", "Control systems hit: false",
+        "It ended without control systems being hit."}) {
+    EXPECT_FALSE(differs_in_sign(evidence, "Control systems were not hit.")) << evidence;
+    EXPECT_FALSE(differs_in_sign("Control systems were not hit.", evidence)) << evidence;
+  }
+}
+
 TEST(RealVerifier, GetsFiguresRight) {
   const auto verifier = load_verifier();
   for (const Cases* cases : {&equal, &unequal}) {

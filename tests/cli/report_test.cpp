@@ -93,6 +93,44 @@ TEST_F(Reports, ABaselineShowsWhatNewlyFails) {
               HasSubstr("would overwrite"));
 }
 
+TEST_F(Reports, AnAnswerThatIsGoneNewlyFails) {
+  const auto records = [](const std::vector<const char*>& responses) {
+    std::string lines;
+    for (const char* response : responses) {
+      const std::string prompt = "Topic " + std::string(std::ranges::count(lines, '\n') + 1, 'x');
+      lines +=
+          json({{"prompt", prompt}, {"response", response}, {"context", "Tea is hot."}}).dump();
+      lines += "\n";
+    }
+    return lines;
+  };
+  lexical(records({"Tea is hot.", "Tea is hot.", "Ice burns.", "Ice burns.", "", "Tea is hot."}),
+          "-o old.jsonl");
+  const Outcome outcome =
+      lexical(records({"", "I don't know.", "", "I don't know.", "", "Tea is hot."}),
+              "--baseline old.jsonl --fail-under 0.9");
+  std::vector<std::string> changes;
+  for (const json& line : outcome.lines()) changes.push_back(line["change"]);
+  EXPECT_THAT(changes, testing::ElementsAre("newly_fails", "newly_fails", "still_fails", "fixed",
+                                            "passes", "passes"));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("5 of 6 records state no claim"),
+                                 HasSubstr("--fail-under answered="), Not(HasSubstr("lacks"))));
+  const Outcome gated = check(
+      "in.jsonl --verifier lexical --baseline old.jsonl --fail-on-new --format junit "
+      "--fail-under answered=0.1");
+  EXPECT_EQ(gated.status, 1);
+  EXPECT_THAT(gated.out, HasSubstr(R"(failures="2" errors="0" skipped="3")"));
+  EXPECT_THAT(gated.err, Not(HasSubstr("state no claim")));
+}
+
+TEST_F(Reports, AQuestionThatIsNotReadIsPointedOut) {
+  folder.write("in.csv",
+               "question_id,Customer Question,answer,context\n1,How much?,$5.,It is $5.\n");
+  EXPECT_THAT(check("in.csv --verifier lexical").err,
+              HasSubstr(R"(give --field "prompt=Customer Question")"));
+  EXPECT_EQ(check("in.csv --verifier lexical --field 'prompt=Customer Question'").err, "");
+}
+
 TEST_F(Reports, AnotherLanguageFailsOrGoesToItsVerifier) {
   folder.write("in.jsonl", R"(
       {"response": "Marie Curie wurde in Warschau geboren.", "context": "Marie Curie wurde 1867 in Warschau geboren."}

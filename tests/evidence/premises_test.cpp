@@ -46,6 +46,23 @@ TEST(Premises, AreFoundAmongThousandsOfDocumentsWithTheSameWords) {
   EXPECT_THAT(premise_for(library, "Its revenue doubled.").text, HasSubstr("The revenue was"));
 }
 
+TEST(Premises, LeaveOutPagesAboutAnUnrelatedThing) {
+  const Library library(
+      {{"a", "Kelpie K2",
+        "# Kelpie K2\n\nThe Kelpie K2 is a drone by Orla. It weighs 18 kilograms."},
+       {"b", "Narwhal (boat)", "Narwhal is a boat. Its battery lasts 30 hours."},
+       {"c", "Orla Works", "Orla Works is a firm. Its seat is Bergen."},
+       {"d", "Dock One", "Dock One is a charger for the Kelpie. Charging takes two hours."},
+       {"e", "Prices", "Prices rose in May. Each drone costs 900 euros."}});
+  const auto read_for = [&](const char* claim) { return premise_for(library, claim).text; };
+  EXPECT_THAT(read_for("The Kelpie K2's battery lasts 30 hours."), Not(HasSubstr("30 hours")));
+  EXPECT_THAT(read_for("Narwhal's battery outlasts the Kelpie K2's."), HasSubstr("30 hours"));
+  EXPECT_THAT(read_for("The Kelpie K2's maker has its seat in Bergen."), HasSubstr("Bergen"));
+  EXPECT_THAT(read_for("Charging the Kelpie K2 takes two hours."), HasSubstr("two hours"));
+  EXPECT_THAT(read_for("The Kelpie K2 costs 900 euros."), HasSubstr("900 euros"));
+  EXPECT_THAT(read_for("Prices of a battery that lasts 30 hours rose."), HasSubstr("30 hours"));
+}
+
 TEST(Premises, BringHeadingsLeadInsAndAntecedents) {
   const Library library({{"a", "",
                           "# Basic plan\n\nIt excludes:\n\n- backups\n\n# People\n\nAna Ruiz "

@@ -24,6 +24,7 @@ TEST(RuleGrader, ReadsNamesAndAliases) {
       {"Paris", "paris.", "**Paris**", "The capital of France is Paris.",
        "I think it's Paris, but I'm not sure.", "Paris, France", "Paris?", "It is Paris, not Lyon.",
        "Paris is the capital, and it lies on the Seine. Lyon is smaller.",
+       "France lies in Europe. It borders on Spain. The capital is Paris. Its",
        "<think>Rome or Oslo?</think>Paris",
        "Sure! The capital is Paris. Do you want to know more about it?"});
   expect_grades(capital, {"Paris"}, incorrect,

@@ -133,6 +133,18 @@ def test_a_small_recipe_runs(world, tmp_path, name):
         assert len({item["support"] for item in baseline}) > 1
 
 
+def test_a_model_is_taught_a_folder_of_documents(world, tmp_path):
+    (tmp_path / "docs").mkdir()
+    for job in JOBS:
+        (tmp_path / f"docs/{job}.md").write_text(f"# The {job}\n\nAnn Lee was a {job} in Rome.")
+    rules = f"documents=docs model={world}/taught/model {LEXICAL} steps=2 reading_epochs=2"
+    flags = ["--out=out", "--format=jsonl", *(f"--set={rule}" for rule in rules.split())]
+    done = run("run", ROOT / "recipes/documents/teach.toml", *flags, status=(0, 3))
+    (comparison,) = json.loads(done.stdout)["comparisons"]
+    assert len(comparison["columns"]) == 3
+    assert {row["title"] for row in read(tmp_path / "out/test.jsonl")} == {"The poet", "The cook"}
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_paper_recipe_is_valid(name):
     done = run("run", ROOT / f"recipes/{name}/paper.toml", "--dry-run", "--format=jsonl")

@@ -6,7 +6,8 @@ namespace assay {
 namespace {
 
 std::string key_of(const Result& result) {
-  if (!is_place(result.id) || result.text.empty()) return "id " + result.id;
+  if (!is_place(result.id) || (result.prompt.empty() && result.text.empty()))
+    return "id " + result.id;
   return result.prompt.empty() ? "text " + result.text : "prompt " + result.prompt;
 }
 
@@ -45,9 +46,15 @@ void Baseline::compare(Result& result) {
     lost_support = lost_support || (claim.is_new && earlier.supported.contains(claim.text));
   }
   const bool has_failed = result.status == Status::failed;
+  const bool did_fail = earlier.has_failed || !earlier.unsupported.empty();
+  if (result.claims.empty() && !has_failed && (did_fail || !earlier.supported.empty())) {
+    // A refusal mends a false answer, and silence does not. Either loses a true one.
+    result.change = result.status == Status::abstained ? Change::fixed : Change::still_fails;
+    if (!did_fail) result.change = Change::newly_fails;
+    return;
+  }
   if (unsupported == 0 && !has_failed) {
-    result.change =
-        earlier.has_failed || !earlier.unsupported.empty() ? Change::fixed : Change::passes;
+    result.change = did_fail ? Change::fixed : Change::passes;
     return;
   }
   // A model words its answer anew each time, so a new wording alone is no new fault.

@@ -37,6 +37,8 @@ Gate::Gate(std::string_view rule) {
   }
 }
 
+bool Gate::counts_silence() const { return metric_->name == "answered"; }
+
 std::optional<std::string> Gate::failure(const Summary& summary) const {
   const std::optional<double> value = metric_->value(summary);
   if (!value)

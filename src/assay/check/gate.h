@@ -16,6 +16,7 @@ class Gate {
 
   // Why the run fails the gate, if it does. An undefined metric fails.
   std::optional<std::string> failure(const Summary& summary) const;
+  bool counts_silence() const;
 
  private:
   struct Metric;

@@ -16,8 +16,9 @@ constexpr double share_of_claim = 0.9;
 constexpr double share_of_sentence = 0.6;
 
 struct Signed {
-  Terms terms;   // sorted, without the negations' own
-  Terms denied;  // the first after each negation
+  Terms terms;            // sorted, without the negations' own
+  Terms denied;           // the first after each negation
+  bool may_deny = false;  // also in a way whose reach is unclear, as with "none of" or "without"
 };
 
 std::string first_term(std::string_view text) {
@@ -32,7 +33,8 @@ std::string first_term(std::string_view text) {
 Signed signed_terms(std::string_view text) {
   static const Pattern negation(
       R"(\b(?:not(?! (?:only|just|until|merely)\b)|never|rather than|instead of|no longer|cannot|(?-i:no)(?= )|(?:failed|fails|unable|refused|refuses) to|\w{1,6}n't)\b)");
-  Signed result;
+  static const Pattern lack(R"(\b(?:without|nowhere|false)\b)");
+  Signed result{.may_deny = is_negated(text) || lack.occurs_in(text)};
   std::string rest;
   for (auto found = negation.find(text); found; found = negation.find(text)) {
     rest += text.substr(0, found->begin);
@@ -45,7 +47,7 @@ Signed signed_terms(std::string_view text) {
 
 // One has a single negation, of a term that the other has, and the other has none.
 bool denies(const Signed& one, const Signed& other) {
-  return one.denied.size() == 1 && other.denied.empty() &&
+  return one.denied.size() == 1 && other.denied.empty() && !other.may_deny &&
          std::ranges::binary_search(other.terms, one.denied.front());
 }
 

@@ -1,11 +1,27 @@
 #include "assay/cli/result_output.h"
 
+#include <algorithm>
+
 #include "assay/base/error.h"
 #include "assay/base/log.h"
 #include "assay/eval/stored_lines.h"
 #include "assay/report/stored_results.h"
 
 namespace assay {
+namespace {
+
+// An application that has stopped answering says nothing false.
+void warn_of_silence(const Summary& summary, const std::vector<Gate>& gates) {
+  constexpr double usually_answered = 0.8;
+  if (gates.empty() || std::ranges::any_of(gates, &Gate::counts_silence) ||
+      summary.answered().value_or(1) >= usually_answered)
+    return;
+  log_warning(fmt::format(
+      "{} of {} records state no claim, and no gate counts those; add --fail-under answered=X",
+      summary.records(Status::no_claims) + summary.records(Status::abstained), summary.records()));
+}
+
+}  // namespace
 
 std::vector<OutputFormat> result_formats() {
   return {OutputFormat::text, OutputFormat::jsonl, OutputFormat::html, OutputFormat::csv,
@@ -59,6 +75,7 @@ ExitStatus ResultOutput::finish() {
         fmt::format("{} of {} records failed; their results say why", failed, summary_.records()));
     status = ExitStatus::some_failed;
   }
+  warn_of_silence(summary_, gates_);
   for (const Gate& gate : gates_) {
     if (const auto failure = gate.failure(summary_)) {
       log_error("the gate fails: " + *failure);

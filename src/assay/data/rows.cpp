@@ -62,8 +62,9 @@ std::string flat_text(const Json* value) {
 
 const Json& required_value(const Row& row, std::string_view path) {
   if (const Json* value = value_at(row.fields, path)) return *value;
-  throw Error(R"({}: there is no "{}" among the fields {}; add it, as with `assay data map`)",
-              row.place, path, list_fields(row.fields));
+  throw Error(
+      R"({}: there is no "{}" among the fields {}; name another, or add it with `assay data map`)",
+      row.place, path, list_fields(row.fields));
 }
 
 double required_number(const Row& row, std::string_view path) {

@@ -5,6 +5,7 @@
 
 #include "assay/evidence/candidates.h"
 #include "assay/evidence/lookalikes.h"
+#include "assay/evidence/subjects.h"
 #include "assay/text/scan.h"
 #include "assay/text/terms.h"
 
@@ -85,6 +86,7 @@ std::vector<Match> rank_passages(std::span<const Shelf> shelves, std::string_vie
   const ClaimTerms terms(shelves, claim);
   std::vector<Candidate> candidates = find_candidates(shelves, terms);
   drop_lookalikes(candidates, terms);
+  drop_other_subjects(candidates);
   if (candidates.empty()) return {};
   if (const Candidate best = best_of(candidates, terms, /*found=*/0);
       best.passage.document().text.size() > long_text_bytes) {

@@ -24,7 +24,10 @@ constexpr std::size_t block_bytes = 1 << 16;
 int open_to_read(const std::string& path) {
   if (path == "-") return dup(STDIN_FILENO);
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    throw Error("{} is a folder; name the files in it, or pass it to --against as evidence", path);
+    throw Error(
+        "{0} is a folder; name the files in it, make rows of them with `assay text {0} -o "
+        "rows.jsonl`, or pass it to --against as evidence",
+        path);
   }
   return open(path.c_str(), O_RDONLY | O_CLOEXEC);
 }

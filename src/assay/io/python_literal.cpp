@@ -53,16 +53,29 @@ std::optional<std::string> read_string(std::string_view& text) {
 }
 
 std::string_view read_word(std::string_view& text) {
-  const std::string_view word = text.substr(0, text.find_first_of("[]{}(),:'\" \t\r\n", 1));
+  const std::string_view word = text.substr(0, text.find_first_of("[]{}(),:='\" \t\r\n", 1));
   text.remove_prefix(word.size());
   if (word == "True") return "true";
   if (word == "False") return "false";
   return word == "None" || word == "nan" ? "null" : word;
 }
 
+// A word before "(" or "=" is part of an object, as in LangChain's `Document(page_content='…')`.
+void append_word(std::string_view& text, std::string& json, std::string& closers) {
+  const std::string_view word = read_word(text);
+  if (!text.starts_with('(') && !text.starts_with('=')) {
+    json += word;
+    return;
+  }
+  if (text.starts_with('(')) closers += '}';
+  json += text.starts_with('(') ? "{" : Json(word).dump() + ":";
+  text.remove_prefix(1);
+}
+
 // Commas are dropped and put back, since NumPy prints none and Python allows one to spare.
 std::optional<std::string> as_json(std::string_view text) {
   std::string json;
+  std::string closers;  // what each open "(" ends with
   const auto is_gap = [](char32_t code) { return code == ',' || scan::is_space(code); };
   while (!(text = text.substr(scan::skip(text, 0, is_gap))).empty()) {
     const char next = text.front();
@@ -75,12 +88,17 @@ std::optional<std::string> as_json(std::string_view text) {
       const auto value = read_string(text);
       if (!value) return std::nullopt;
       json += *value;
-    } else if (const std::size_t mark = std::string_view("[]{}():").find(next);
-               mark != std::string_view::npos) {
-      json += std::string_view("[]{}[]:")[mark];
+    } else if (next == ')') {
+      if (closers.empty()) return std::nullopt;
+      json += closers.back();
+      closers.pop_back();
+      text.remove_prefix(1);
+    } else if (scan::is_one_of(next, U"[]{}(:")) {
+      if (next == '(') closers += ']';
+      json += next == '(' ? '[' : next;
       text.remove_prefix(1);
     } else {
-      json += read_word(text);
+      append_word(text, json, closers);
     }
   }
   return json;

@@ -1,6 +1,7 @@
 #include "assay/judge/guesses.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "assay/text/scan.h"
 #include "assay/text/terms.h"
@@ -130,7 +131,9 @@ bool is_alternative(Place other, Place own) {
 bool is_among_guesses(const Words& said, const std::vector<Span>& matches) {
   const std::vector<Phrase> phrases = phrases_of(said, matches);
   const bool is_quantity = said[matches.front().begin].is_quantity();
-  const std::size_t last_sentence = phrases.back().sentence - 1;
+  // Not the first word or two of one that was cut off.
+  const std::size_t last_sentence =
+      std::find_if_not(phrases.rbegin(), phrases.rend(), std::mem_fn(&Phrase::is_empty))->sentence;
   const auto own = std::ranges::find_if(phrases, [&](const Phrase& phrase) {
     return phrase.has_answer && (phrase.sentence < 2 || phrase.sentence == last_sentence);
   });

@@ -51,6 +51,11 @@ class JunitWriter : public ResultWriter {
       return fmt::format(R"(<error type="failed" message="{}"/>)", escaped(result.error));
     }
     const ClaimCounts counts = result.counts();
+    if (counts.total() == 0 && result.change == Change::newly_fails) {
+      ++failures_;
+      return fmt::format(R"(<failure type="{}" message="it was answered in the baseline"/>)",
+                         name_of(result.status));
+    }
     if (counts.total() == 0 || result.change == Change::still_fails) {
       ++skipped_;
       return fmt::format(R"(<skipped message="{}"/>)", counts.total() == 0

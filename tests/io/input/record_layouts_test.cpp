@@ -92,6 +92,9 @@ TEST(RecordLayouts, ATableReadsTheSameHoweverItWasSaved) {
            "sep=\xA7\nprompt\xA7response\xA7"
            "context\nQ\xA7"
            "Caf\xE9, \"hot\"\xA7['x' 'it\\'s']",
+           "prompt\tresponse\tcontext\nQ\tCafé, \"hot\"\t[Document(id=None, metadata={'at': (1, "
+           "2)}, "
+           "page_content='x'), Document(page_content=\"it's\")]",
            "sep=|\nprompt|response|context\nQ|Caf\xE9, \"hot\"|['x' 'it\\'s']",
            "\tprompt\tresponse\tcontext\r0\tQ\tCafé, \"hot\"\t['\\x78', 'it\\u0027s',]\r",
            "prompt, response, context\nQ, \"Café, \\\"hot\\\"\", \"['x'\n "

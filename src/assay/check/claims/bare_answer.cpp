@@ -79,6 +79,9 @@ bool is_bare_answer(std::string_view text) {
   constexpr std::size_t most_unspaced_bytes = 30;
   static const Pattern unspaced_verb("[是在有了はが]|[\\p{Han}]于");
   if (answer_frame.opens(text) || yes_or_no.opens(text)) return true;
+  // "We only ship by sea" is a sentence, whatever its verb.
+  static const Pattern personal_clause("(?:I|we|you|he|she|they) (?!and |or )(?-i:\\p{Ll})");
+  if (personal_clause.opens(text)) return false;
   if (scan::is_unspaced(scan::char_before(text, text.size()).code)) {
     return text.size() <= most_unspaced_bytes && !unspaced_verb.occurs_in(text);
   }

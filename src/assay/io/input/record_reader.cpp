@@ -10,6 +10,7 @@
 #include "assay/io/input/layouts.h"
 #include "assay/io/input/single_document.h"
 #include "assay/io/rows/readers.h"
+#include "assay/text/pattern.h"
 
 namespace assay {
 namespace {
@@ -24,6 +25,17 @@ bool is_line_of_names(ByteStream& stream, const Header& header) {
   return std::ranges::all_of(names->values, [](const std::string& name) {
     return name.size() <= longest_name && !name.starts_with(' ') && !name.ends_with('.');
   });
+}
+
+// A field such as "Customer Question" or "inputs.query".
+std::optional<std::string> likely_prompt_in(const Json& fields) {
+  static const Pattern ending("(?:question|query|prompt|input)(?:[ _]?text)?$");
+  if (!fields.is_object()) return std::nullopt;
+  for (const auto& [name, value] : fields.items()) {
+    const bool has_text = value.is_string() && !as_text(&value).empty();
+    if (has_text && ending.occurs_in(name)) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -90,7 +102,19 @@ std::optional<Record> RecordReader::next_row() {
                   .error = fmt::format("{}: {}", record.place, error.what()),
                   .fields = record.fields && record.fields->is_object() ? record.fields : nullptr};
   }
+  if (std::exchange(is_first_, false)) warn_of_unread_prompt(record);
   return record;
+}
+
+void RecordReader::warn_of_unread_prompt(const Record& record) const {
+  const bool has_response =
+      (kind_ == RecordKind::to_check || kind_ == RecordKind::completion) && !record.whole_claim;
+  if (!has_response || !record.prompt.empty() || map_.maps("prompt")) return;
+  if (const auto name = likely_prompt_in(*record.fields)) {
+    log_warning(fmt::format(
+        R"({}: no field is read as the question, and a short answer needs it; give --field "prompt={}")",
+        stream_.name(), *name));
+  }
 }
 
 std::optional<Record> RecordReader::next_line() {

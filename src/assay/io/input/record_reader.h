@@ -31,6 +31,7 @@ class RecordReader {
   std::unique_ptr<RowReader> open_text_rows();
   std::optional<Header> header_within(std::size_t lines);
   std::optional<Record> next_row();
+  void warn_of_unread_prompt(const Record& record) const;
   std::optional<Record> next_line();
   Record whole_document();
 
@@ -39,6 +40,7 @@ class RecordReader {
   FieldMap map_;
   Format format_;
   std::unique_ptr<RowReader> rows_;
+  bool is_first_ = true;
   bool finished_ = false;
 };
 
