@@ -1,7 +1,7 @@
 #include "assay/judge/guesses.h"
 
 #include <algorithm>
-#include <functional>
+#include <ranges>
 
 #include "assay/text/scan.h"
 #include "assay/text/terms.h"
@@ -133,7 +133,7 @@ bool is_among_guesses(const Words& said, const std::vector<Span>& matches) {
   const bool is_quantity = said[matches.front().begin].is_quantity();
   // Not the first word or two of one that was cut off.
   const std::size_t last_sentence =
-      std::find_if_not(phrases.rbegin(), phrases.rend(), std::mem_fn(&Phrase::is_empty))->sentence;
+      std::ranges::find_if_not(std::views::reverse(phrases), &Phrase::is_empty)->sentence;
   const auto own = std::ranges::find_if(phrases, [&](const Phrase& phrase) {
     return phrase.has_answer && (phrase.sentence < 2 || phrase.sentence == last_sentence);
   });

@@ -163,7 +163,7 @@ TEST(Rules, ABareAnswerGetsItsQuestion) {
   EXPECT_EQ(last_claim("No.", "Is Oslo in Sweden?"), "Oslo is not in Sweden.");
   EXPECT_EQ(last_claim("Yes, it is.", "Is the tea hot?"), "The tea is hot.");
   EXPECT_EQ(last_claim("No, we only ship by sea.", "Do you ship by air?"), "We only ship by sea.");
-  EXPECT_EQ(last_claim("I Love Lucy", "Which show won?"), "Which show won? I Love Lucy");
+  EXPECT_EQ(last_claim("She Wolf", "Which song won?"), "Which song won? She Wolf");
   EXPECT_EQ(last_claim("Two.", "How many moons has Mars?"), "How many moons has Mars? Two.");
   EXPECT_EQ(last_claim("1934.", "When did she die?", "Marie Curie won a prize."),
             "When did Marie Curie die? 1934.");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "assay/io/ascii.h"
 
@@ -9,7 +10,7 @@ namespace assay {
 namespace {
 
 bool is_delimiter(int byte, char delimiter) {
-  return byte == static_cast<unsigned char>(delimiter);
+  return std::cmp_equal(byte, static_cast<unsigned char>(delimiter));
 }
 
 bool ends_cell(int byte, char delimiter) {
